@@ -1,0 +1,3 @@
+from pgpong.plumbing.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,43 @@
+"""Checkpoints: a run, as a pickle of nothing but builtins and NumPy arrays."""
+
+import pickle
+import zlib
+from dataclasses import asdict
+from typing import Any
+
+from pgpong.frames import Encoding
+from pgpong.loop import Run
+from pgpong.network import Network
+from pgpong.rmsprop import RMSProp
+from pgpong.settings import Settings
+
+FORMAT = 1
+SEAL = b"pgpong crc32 "
+
+Checkpoint = dict[str, Any]
+
+
+def for_playing(run: Run) -> Checkpoint:
+    settings, weights = asdict(run.settings), run.network.weights
+    return {"format": FORMAT, "steps": run.steps, "settings": settings, "weights": weights}
+
+
+def for_resuming(run: Run) -> Checkpoint:
+    """Weights are not enough: without the optimiser's memory, the next steps would be too big."""
+    return for_playing(run) | {"optimiser": vars(run.optimiser), "memory": run.memory}
+
+
+def restore(saved: Checkpoint) -> Run:
+    settings = Settings(**saved["settings"])
+    network = Network(Encoding(settings.split, settings.pools), saved["weights"])
+    return Run(settings, network, RMSProp(**saved["optimiser"]), saved["steps"], saved["memory"])
+
+
+def to_bytes(saved: Checkpoint) -> bytes:
+    """A pickle, then a checksum to show up damage. `pickle.load` stops before the checksum."""
+    data = pickle.dumps(saved, protocol=5)
+    return data + seal(data)
+
+
+def seal(data: bytes) -> bytes:
+    return SEAL + zlib.crc32(data).to_bytes(4, "big")

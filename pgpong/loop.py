@@ -1,0 +1,84 @@
+"""The loop: play, score the moves, backpropagate, update, and round again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from pgpong.frames import Encoding, Floats
+from pgpong.network import Gradient, Network, random_weights
+from pgpong.play import Rollout
+from pgpong.rmsprop import RMSProp
+from pgpong.settings import Settings
+
+
+@dataclass
+class Run:
+    """Everything that learning changes."""
+
+    settings: Settings
+    network: Network
+    optimiser: RMSProp
+    steps: int = 0
+    memory: dict[str, Any] = field(default_factory=dict)  # The learner's own, if it needs any.
+
+    @classmethod
+    def start(cls, settings: Settings, outputs: int) -> "Run":
+        encoding = Encoding(settings.split, settings.pools)
+        rng = np.random.default_rng(settings.seed)
+        weights = random_weights(encoding.size, settings.hidden, outputs, rng)
+        return cls(settings, Network(encoding, weights), RMSProp.start(weights))
+
+    @property
+    def learning_rate(self) -> float:
+        """Big steps to get good quickly, then ever smaller ones to get precise."""
+        return self.settings.learning_rate / (
+            1 + self.steps / (self.settings.rate_halves or np.inf)
+        )
+
+
+class Learner(Protocol):
+    """What each file in `learners/` provides."""
+
+    OUTPUTS: int
+
+    def chance_of_up(self, settings: Settings, steps: int, preference: Floats) -> Floats:
+        """How to choose a move in training, given the network's output 0."""
+
+    def gradients(
+        self, run: Run, batch: list[Rollout], rng: np.random.Generator
+    ) -> Iterator[Gradient]:
+        """Yield a gradient for each update. The weights move before the next is asked for."""
+
+
+class Arcade(Protocol):
+    """Where the games are, each running `play.play`.
+
+    With `overlap` it has two batches on order, not one. Then no core waits while we learn, at a
+    price: each batch is played by a network that is one batch out of date.
+    """
+
+    def order(self, run: Run) -> None:
+        """Ask for a batch, to be played by a copy of the network as it is now."""
+
+    def collect(self) -> list[Rollout]:
+        """Wait for the oldest batch on order: a rollout from each game."""
+
+
+def train(run: Run, learner: Learner, arcade: Arcade) -> Iterator[list[Rollout]]:
+    """Learn for ever, once a first batch is on order. At each `yield`, the caller may save."""
+    settings, weights = run.settings, run.network.weights
+    while True:
+        batch = arcade.collect()
+        run.steps += sum(len(rollout.rewards) for rollout in batch)
+
+        rng = np.random.default_rng([settings.seed, run.steps])
+        for gradient in learner.gradients(run, batch, rng):
+            run.optimiser.ascend(weights, gradient, run.learning_rate, settings.rms_decay)
+        if settings.weight_decay:
+            for w in weights.values():
+                w *= 1 - settings.weight_decay
+
+        arcade.order(run)
+        yield batch
