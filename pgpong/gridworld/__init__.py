@@ -1,0 +1,1 @@
+"""Q-learning with a table, in a world small enough to see all of it."""

@@ -1,0 +1,1 @@
+"""The window, videos, plots and the report."""

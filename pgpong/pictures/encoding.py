@@ -1,0 +1,55 @@
+"""Writing frames to a GIF or an MP4 one at a time, so that memory stays flat."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from PIL import Image
+
+from pgpong.pictures.canvas import BACKGROUND, BLUE, COURT, FAINT, GREEN, ORANGE, PINK, TEXT, TRACK
+from pgpong.plumbing.files import replacing
+
+# One palette for the whole GIF, of blends between our colours, lets it store only what changes.
+_BLENDS = [
+    (BACKGROUND, colour) for colour in (TEXT, FAINT, TRACK, BLUE, PINK, GREEN, ORANGE, (0, 0, 0))
+]
+_BLENDS += [(under, over) for under in (COURT, TEXT, GREEN, ORANGE) for over in (BLUE, PINK)]
+PALETTE = np.concatenate([np.linspace(a, b, 12) for a, b in _BLENDS]).round().astype(np.uint8)
+
+
+def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
+    kind = out.suffix.lower().removeprefix(".")
+    options = {"movflags": "+faststart"} if kind == "mp4" else {}
+    with (
+        replacing(out) as partial,
+        av.open(str(partial.absolute()), "w", kind, container_options=options) as file,
+    ):
+        stream: Any
+        if kind == "gif":
+            stream = file.add_stream("gif", rate)
+            stream.pix_fmt = "pal8"
+        else:
+            stream = file.add_stream("libx264", rate, {"preset": "superfast", "crf": "20"})
+            stream.pix_fmt = "yuv420p"
+        for number, image in enumerate(frames):
+            if number == 0:
+                stream.width, stream.height = image.size
+            frame = (
+                _paletted(image) if kind == "gif" else av.VideoFrame.from_ndarray(np.asarray(image))
+            )
+            frame.pts = number
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode(None))
+
+
+def _paletted(image: Image.Image) -> av.VideoFrame:
+    indices = np.asarray(image.quantize(palette=_SAMPLE, dither=Image.Dither.NONE))
+    return av.VideoFrame.from_ndarray((indices, _ARGB), "pal8")  # type: ignore[arg-type]
+
+
+_SAMPLE = Image.new("P", (1, 1))
+_SAMPLE.putpalette(PALETTE.tobytes())
+_ARGB = np.zeros((256, 4), np.uint8)  # The unused, clear entries mark pixels that did not change.
+_ARGB[: len(PALETTE)] = np.insert(PALETTE, 0, 255, axis=1)
