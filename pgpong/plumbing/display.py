@@ -1,7 +1,7 @@
 """What a person sees while a run trains."""
 
-import os
 import shlex
+import shutil
 import subprocess
 import sys
 from collections import deque
@@ -26,17 +26,14 @@ LINE_SECONDS = 30  # Between lines when the output is a file.
 
 def command(*words: object) -> str:
     """A command line that runs this same pgpong, for the user to copy."""
-    script = Path(sys.argv[0])
-    python = (
-        os.path.relpath(sys.executable)
-        if Path.cwd() in Path(sys.executable).parents
-        else sys.executable
-    )
-    program = {"run.py": [python, str(script)], "pgpong": ["pgpong"]}.get(
-        script.name, [python, "-m", "pgpong"]
-    )
+    python, script = Path(sys.executable), Path(sys.argv[0])
+    if python.is_relative_to(Path.cwd()):
+        python = python.relative_to(Path.cwd())
+    program = [python, script] if script.name == "run.py" else [python, "-m", "pgpong"]
+    if script.stem == "pgpong" and shutil.which("pgpong"):
+        program = ["pgpong"]
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return quote([*program, *map(str, words)])
+    return quote([str(word) for word in (*program, *words)])
 
 
 class Display:

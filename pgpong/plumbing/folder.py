@@ -118,12 +118,12 @@ class RunFolder:
             )
 
     def _read_best_score(self) -> float:
-        best = load_checkpoint(self.best)
-        if "score" not in best:
-            raise PgpongError(
-                f"{self.best} was not written by this run. Move it away, and train again."
-            )
-        return -math.inf if best["score"] is None else float(best["score"])
+        try:
+            score = load_checkpoint(self.best)["score"]
+        except (PgpongError, KeyError):
+            problem = "is damaged, or was not written by this run"
+            raise PgpongError(f"{self.best} {problem}. Move it away, and train again.") from None
+        return -math.inf if score is None else float(score)
 
     def _write(self, path: Path, saved: Checkpoint) -> None:
         if not all(np.isfinite(w).all() for w in saved["weights"].values()):

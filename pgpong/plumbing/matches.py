@@ -13,6 +13,8 @@ from pgpong.plumbing.emulator import DOWN, UP, Pong
 from pgpong.plumbing.options import checked, number
 from pgpong.plumbing.workers import Workers, result_of, worker_count
 
+SMALL_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)  # By degrees of freedom.
+
 
 def match(game: Pong, agent: Agent, seed: int, steer: Callable[[int], int] = int) -> Iterator[int]:
     """Play one game, pausing after each frame. `steer` may replace the agent's move."""
@@ -35,9 +37,7 @@ def margin(values: Sequence[float]) -> float | None:
     if df < 1:
         return None
     series = z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df**2)
-    t = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}.get(
-        df, series
-    )  # Within 0.5% from 6 up.
+    t = SMALL_T[df - 1] if df <= len(SMALL_T) else series  # The series is within 0.2% from there.
     return t * statistics.stdev(values) / math.sqrt(len(values))
 
 

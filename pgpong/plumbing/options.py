@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from pgpong.plumbing.errors import PgpongError
@@ -30,8 +30,8 @@ def uses(recipe: str, name: str) -> bool:
 
 def number(name: str, value: Any, kind: type, low: float, high: float = 1e12) -> Any:
     """Return `value` as an int or a float, if it is one and is in range."""
-    is_kind = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
-    if not is_kind or not low <= value <= high:
+    in_range = isinstance(value, Real) and low <= float(value) <= high
+    if not in_range or isinstance(value, bool) or (kind is int and value % 1):
         what = "a whole number" if kind is int else "a number"
         limits = (
             f"from {low:g} to {high:g}" if high < 1e12 else f"of at least {low:g} (at most 1e12)"

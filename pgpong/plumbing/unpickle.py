@@ -93,7 +93,7 @@ def read_pickle(path: Path) -> Any:
         raise PgpongError(f"{path} is a web page, not the weights. Download the raw file instead.")
     if start.startswith((b"pk\x03\x04", b"\x1f\x8b")):
         raise PgpongError(f"{path} is a zip or gzip archive, not a pickle. Unpack it first.")
-    if not data.startswith((b"\x80", b"(")):
+    if not data.startswith((b"\x80", b"(", b"}", b"]")):
         raise PgpongError(
             f"{path} is not a checkpoint. Give a .pkl or save.p file, or a run's folder."
         )

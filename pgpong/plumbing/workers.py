@@ -64,7 +64,7 @@ class Workers(ThreadPoolExecutor):
 
     def submit(self, fn: Callable[..., T], /, *args: Any) -> "Future[T]":  # type: ignore[override]
         if self._processes:
-            return super().submit(self._call, fn, lambda: args)
+            return super().submit(self._call, fn, lambda: args, replace_dead=True)
         future: Future[T] = Future()
         try:
             future.set_result(fn(*self._common, *args))
@@ -92,7 +92,9 @@ class Workers(ThreadPoolExecutor):
         for process in self._processes:
             process.join()
 
-    def _call(self, function: Callable[..., T], arguments: Arguments) -> T:
+    def _call(
+        self, function: Callable[..., T], arguments: Arguments, replace_dead: bool = False
+    ) -> T:
         args = arguments()
         pipe = self._idle.get()
         try:
@@ -100,8 +102,8 @@ class Workers(ThreadPoolExecutor):
             result: T | Exception = pipe.recv()
         except (EOFError, OSError):
             with self._starting:
-                if not self._closing:
-                    pipe = self._spawn()  # One death need not fail the jobs that follow.
+                if replace_dead and not self._closing:
+                    pipe = self._spawn()  # So that a sweep's other trials can go on.
             raise WorkerDiedError(
                 "A worker process died: it was killed, or ran out of memory."
             ) from None

@@ -1,0 +1,120 @@
+"""Every speed in one run, against the bare emulator. Keep the machine otherwise idle."""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest.mock import patch
+
+from measure import PGPONG, timed
+
+import pgpong
+from pgpong import frames, play
+from pgpong.plumbing import arcade, emulator, training
+from pgpong.plumbing.workers import worker_count
+
+HERE = Path(__file__).parent
+CORES = worker_count(None, 1024)
+STEPS = {"fast": 400_000, "classic": 100_000, "dqn": 100_000}
+BARE = """
+import random, time
+from ale_py import ALEInterface, roms
+ale = ALEInterface()
+ale.setInt("frame_skip", 4)
+ale.loadROM(str(roms.get_rom_path("pong")))
+moves = random.choices([3, 4], k=15_000)
+start = time.perf_counter()
+for move in moves:
+    if ale.act(move) and ale.game_over():
+        ale.reset_game()
+print(len(moves) / (time.perf_counter() - start))
+"""
+
+
+def bare_rate():
+    """Random moves on every core at once, with no screen read and no start-up counted."""
+    with ThreadPoolExecutor(CORES) as pool:
+        return sum(pool.map(lambda _: float(timed(sys.executable, "-c", BARE)[2]), range(CORES)))
+
+
+def split(run):
+    """Microseconds per step in each part, as `run` trains on in this one process."""
+    spent = Counter()
+
+    def clocked(owner, name, part):
+        real = getattr(owner, name)
+
+        def wrapper(*args):
+            start = time.perf_counter()
+            result = real(*args)
+            spent[part] += time.perf_counter() - start
+            return result
+
+        return patch.object(owner, name, wrapper)
+
+    before = pgpong.load(run / "latest.pkl").steps
+    with (
+        clocked(emulator.Pong, "step", "emulator"),
+        clocked(play, "lit_pixels", "frames"),
+        clocked(play, "difference", "frames"),
+        clocked(frames.Encoding, "one", "frames"),
+        clocked(arcade, "play", "play"),
+        clocked(arcade.Arcade, "collect", "collect"),
+        clocked(training.Training, "_learn", "all"),
+    ):
+        pgpong.train(out=run, steps=before + 20_000, workers=0, quiet=True)
+    steps = pgpong.load(run / "latest.pkl").steps - before
+    spent["acting"] = spent["play"] - spent["emulator"] - spent["frames"]
+    spent["learning"] = spent["all"] - spent["collect"]
+    return {
+        part: 1e6 * spent[part] / steps for part in ("emulator", "frames", "acting", "learning")
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", metavar="PYTHON", help="a Python that has the `peer` extra")
+    peer = parser.parse_args().peer
+
+    results, bares = {}, [bare_rate()]
+    with tempfile.TemporaryDirectory() as folder:
+        for recipe, steps in STEPS.items():
+            run = Path(folder, recipe)
+            seconds, peak, _ = timed(*PGPONG, "--recipe", recipe, "--steps", steps, "--out", run)
+            results[recipe] = pgpong.load(run / "latest.pkl").steps / seconds, peak
+            bares.append(bare_rate())
+        parts = split(Path(folder, "fast"))
+    seconds, peak, output = timed(*PGPONG, "eval", "pretrained", "--json")
+    results["eval"] = json.loads(output)["steps"] / seconds, peak
+    _, peak, output = timed(sys.executable, HERE / "dense_2016.py")
+    results["dense 2016 loop"] = float(output), peak
+    if peer:
+        _, peak, output = timed(peer, HERE / "peer_sb3.py", "--minutes", 0.5)
+        results["Stable-Baselines3 PPO"] = json.loads(output.splitlines()[-1])["steps_per_s"], peak
+
+    bare, dense = sum(bares) / len(bares), results["dense 2016 loop"][0]
+    print(
+        f"Bare emulator on {CORES} cores: {bare:,.0f} steps/s ({min(bares):,.0f} to {max(bares):,.0f})\n"
+    )
+    print("| | Steps/s | Share of bare | Times the dense loop | Peak MB |\n|---|--:|--:|--:|--:|")
+    for name, (rate, peak) in results.items():
+        print(f"| {name} | {rate:,.0f} | {rate / bare:.0%} | {rate / dense:.2f} | {peak:.0f} |")
+
+    total = 1e6 * CORES / results["fast"][0]
+    parts["waiting, start-up and saving"] = total - sum(parts.values())
+    print("\nA step of fast, in microseconds of one core:")
+    print(", ".join(f"{part} {micros:.0f}" for part, micros in parts.items()))
+    limits = 8e6 / total, 1e6 / parts["learning"]
+    print(
+        "Projection for 8 cores: the lesser of {:,.0f} (cores) and {:,.0f} (learner).".format(
+            *limits
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()
