@@ -1,5 +1,6 @@
 """The loop: play, score the moves, backpropagate, update, and round again."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -33,9 +34,8 @@ class Run:
     @property
     def learning_rate(self) -> float:
         """Big steps to get good quickly, then ever smaller ones to get precise."""
-        return self.settings.learning_rate / (
-            1 + self.steps / (self.settings.rate_halves or np.inf)
-        )
+        age = self.steps / self.settings.rate_halves if self.settings.rate_halves else 0
+        return self.settings.learning_rate / math.sqrt(1 + 3 * age)  # Half, at an age of 1.
 
 
 class Learner(Protocol):

@@ -73,7 +73,7 @@ def write_report(run: Where | None, games: int = 30) -> Path:
         score=str(score).splitlines(),
         curves=_png(score_figure({agent.settings.recipe: [history]}, stacked=True)),
         diagnostics=diagnostics,
-        weights=_png(units_figure(agent.network, columns=3)),
+        weights=_png(units_figure(agent, columns=3)),
         video=Clip.of(agent, seconds=30)._repr_html_(),
         settings=settings,
         versions={"pgpong": __version__, "Python": platform.python_version(), **libraries},

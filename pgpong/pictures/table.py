@@ -40,9 +40,10 @@ def working(u: Update, settings: GridSettings) -> list[str]:
         settings.gamma,
         f"Q({SQUARES[u.square]}, {list(MOVES)[u.move]})",
     )
+    error = round(u.error, 2) + 0.0  # Adding zero turns -0.00 into 0.00.
     return [
-        f"TD error = {u.reward:g} + {gamma:g} * {u.future:.2f} - {u.old:.2f} = {u.error:+.2f}",
-        f"{entry} = {u.old:.2f} + {alpha:g} * {u.error:.2f} = {u.old + alpha * u.error:.2f}",
+        f"TD error = {u.reward:g} + {gamma:g} * {u.future:.2f} - {u.old:.2f} = {error:+.2f}",
+        f"{entry} = {u.old:.2f} + {alpha:g} * {error:.2f} = {u.old + alpha * u.error:.2f}",
     ]
 
 

@@ -17,8 +17,8 @@ from pgpong.plumbing.budget import Budget, duration
 from pgpong.plumbing.history import ENOUGH_GAMES, History
 
 EXPECT = {
-    "fast": "Expect wins within about 300,000 steps, a minute or so, and +15 by 2 million.",
-    "dqn": "Expect wins within about 400,000 steps, a few minutes.",
+    "fast": "Expect wins by 200,000 steps, about a minute.",
+    "dqn": "Expect wins by 700,000 steps, a few minutes.",
     "classic": "The 2016 algorithm is slow: expect to wait a night or more for wins.",
 }
 LINE_SECONDS = 30  # Between lines when the output is a file.

@@ -15,7 +15,7 @@ from pgpong.plumbing.beginning import refuse_changes
 from pgpong.plumbing.cli import whole
 from pgpong.plumbing.errors import PgpongError, needing_extra
 from pgpong.plumbing.folder import RunFolder
-from pgpong.plumbing.options import FIELDS, checked, choose_settings, known, number
+from pgpong.plumbing.options import FIELDS, checked, choose_settings, known, number, uses
 from pgpong.plumbing.summary import summarise
 from pgpong.plumbing.workers import Workers, worker_count
 from pgpong.settings import Settings
@@ -117,12 +117,12 @@ def _plan(
                 raise PgpongError(
                     f"Two variants would share {folder.parent}. Give them different names."
                 )
-            plan[folder] = asdict(choose_settings({**given, "seed": seed}))
+            settings = choose_settings({**given, "seed": seed})
+            plan[folder] = {k: v for k, v in asdict(settings).items() if uses(settings.recipe, k)}
             if saved := RunFolder(folder).read_if_started():
                 refuse_changes(
                     plan[folder], Settings(**saved["settings"]), folder, "Use another --out."
                 )
-                settings = Settings(**plan[folder])
                 if saved["steps"] >= steps + settings.games * (settings.rollout or 27_000):
                     raise PgpongError(
                         f"{folder} is already far past {steps:,} steps. Use another --out."
