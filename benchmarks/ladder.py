@@ -26,4 +26,4 @@ def rungs():
 
 
 if __name__ == "__main__":
-    pgpong.sweep(dict(rungs()), seed=10, steps=200_000, games=10, out="checkpoints/ladder")
+    pgpong.sweep(dict(rungs()), seed=20, steps=200_000, games=10, out="checkpoints/ladder")

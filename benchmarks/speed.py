@@ -97,9 +97,8 @@ def main():
         results["Stable-Baselines3 PPO"] = json.loads(output.splitlines()[-1])["steps_per_s"], peak
 
     bare, dense = sum(bares) / len(bares), results["dense 2016 loop"][0]
-    print(
-        f"Bare emulator on {CORES} cores: {bare:,.0f} steps/s ({min(bares):,.0f} to {max(bares):,.0f})\n"
-    )
+    spread = f"{min(bares):,.0f} to {max(bares):,.0f}"
+    print(f"Bare emulator on {CORES} cores: {bare:,.0f} steps/s ({spread})\n")
     print("| | Steps/s | Share of bare | Times the dense loop | Peak MB |\n|---|--:|--:|--:|--:|")
     for name, (rate, peak) in results.items():
         print(f"| {name} | {rate:,.0f} | {rate / bare:.0%} | {rate / dense:.2f} | {peak:.0f} |")

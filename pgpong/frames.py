@@ -20,7 +20,7 @@ Indices = NDArray[np.intp]
 
 
 def lit_pixels(screen: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Shrink a one-channel (210, 160) screen to 80 × 80 in a row: True on the ball and the paddles."""
+    """From a one-channel (210, 160) screen, 80 × 80 pixels in a row: True on ball and paddles."""
     court = screen[35:195:2, ::2].ravel()  # No score, no walls, and every second pixel.
     background = screen.item(12, 80)  # Between the two scores, nothing is ever drawn.
     lit: NDArray[np.bool_] = court != background
@@ -58,9 +58,8 @@ class Encoding:
         self.size = 0
         for grid, pool in enumerate(pools):
             cells = SIDE // pool
-            self.table[:, grid] = (
-                self.size + (channel * cells + row // pool) * cells + column // pool
-            )
+            cell = (channel * cells + row // pool) * cells + column // pool
+            self.table[:, grid] = self.size + cell
             self.size = int(self.table[:, grid].max()) + 1
 
     def one(self, changes: Indices) -> Inputs:
@@ -79,7 +78,6 @@ class Encoding:
         used[inputs] = True
         place = np.cumsum(used) - 1  # Where each input stands once the unused ones are gone.
         values = np.zeros((len(padded), place[-1] + 1), np.float32)
-        values.ravel()[steps[:, None] * values.shape[1] + place[inputs]] = self.sign.take(
-            changes, axis=0
-        )
+        entries = steps[:, None] * values.shape[1] + place[inputs]  # Counted row after row.
+        values.ravel()[entries] = self.sign.take(changes, axis=0)
         return Inputs(used.nonzero()[0], values)

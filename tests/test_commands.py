@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import pgpong
-from pgpong.plumbing.cli import whole
 from pgpong.plumbing.matches import margin
+from pgpong.plumbing.options import whole
 
 
 @pytest.mark.parametrize(

@@ -64,3 +64,9 @@ def test_a_dask_cluster_sends_runs_back_and_resumes_them():
     assert [(row["seed"], row["steps"]) for row in results()] == [("0", "320"), ("1", "320")]
     pgpong.train(out="here", steps=300, seed=1, workers=0, quiet=True, **SMALL)
     assert weights("out/a/seed-1") == weights("here")
+
+
+@pytest.mark.parametrize("name", ["results.csv", "curves.png"])
+def test_a_sweep_overwrites_nothing_of_the_users(refused, name):
+    Path(name).write_text("mine")
+    assert name in refused("sweep", "--out", ".")

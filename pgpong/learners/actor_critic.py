@@ -14,7 +14,6 @@ from pgpong.loop import Run
 from pgpong.network import Gradient, sigmoid
 from pgpong.play import Rollout
 from pgpong.returns import advantages, normalise
-from pgpong.settings import Settings
 
 __all__ = ["OUTPUTS", "chance_of_up", "gradients"]
 

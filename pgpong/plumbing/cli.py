@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from pgpong.plumbing.errors import PgpongError
-from pgpong.plumbing.options import FIELDS, flag, uses
+from pgpong.plumbing.options import FIELDS, flag, uses, whole
 from pgpong.settings import RECIPES, GridSettings
 
 COMMANDS = {
@@ -29,18 +29,6 @@ COMMANDS = {
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise PgpongError(f"{message}. See `{self.prog} --help`.")
-
-
-def whole(text: str) -> int:
-    """A whole number, however it is written: 200000, 200_000, 200,000, 2e5, 200k or 0.2M."""
-    digits = text.replace(",", "")
-    value = float(digits[:-1] + {"k": "e3", "m": "e6"}.get(digits[-1:].lower(), digits[-1:]))
-    if not value.is_integer():
-        raise ValueError(text)
-    return int(value)
-
-
-whole.__name__ = "whole number"  # As argparse names it in a message.
 
 
 def add_settings(parser: Parser) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections import deque
 from pathlib import Path
 
+import numpy as np
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Column
@@ -87,12 +88,8 @@ class Display:
     def update(self, batch: list[Rollout], seconds: float) -> None:
         steps, history = self.run.steps, self.history
         self._pace.append((seconds, steps))
-        self._points.append(
-            (
-                sum(int((r.rewards > 0).sum()) for r in batch),
-                sum(int((r.rewards != 0).sum()) for r in batch),
-            )
-        )
+        rewards = np.concatenate([rollout.rewards for rollout in batch])
+        self._points.append((int((rewards > 0).sum()), int((rewards != 0).sum())))
         rate = (steps - self._pace[0][1]) / max(seconds - self._pace[0][0], 1e-3)
         left = self.budget.seconds_left(steps, seconds, rate)
         won, played = map(sum, zip(*self._points, strict=True))

@@ -92,8 +92,8 @@ def evaluate(
     env: str = "ALE/Pong-v5",
     workers: int | None = None,
 ) -> Score:
-    number("games", games, int, 1, 100_000)
-    seeds = range(checked("seed", seed), seed + games)
+    games, seed = number("games", games, int, 1, 100_000), checked("seed", seed)
+    seeds = range(seed, seed + games)
     game = Pong(checked("env", env))
     with Workers(worker_count(workers, games), game) as pool:
         jobs = [pool.submit(ending, agent, s) for s in seeds]

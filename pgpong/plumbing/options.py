@@ -28,6 +28,18 @@ def uses(recipe: str, name: str) -> bool:
     return recipe in (FIELDS[name].metadata["only"] or recipe).split()
 
 
+def whole(text: str) -> int:
+    """A whole number, however it is written: 200000, 200_000, 200,000, 2e5, 200k or 0.2M."""
+    digits = text.replace(",", "")
+    value = float(digits[:-1] + {"k": "e3", "m": "e6"}.get(digits[-1:].lower(), digits[-1:]))
+    if not value.is_integer():
+        raise ValueError(text)
+    return int(value)
+
+
+whole.__name__ = "whole number"  # As argparse names it in a message.
+
+
 def number(name: str, value: Any, kind: type, low: float, high: float = 1e12) -> Any:
     """Return `value` as an int or a float, if it is one and is in range."""
     in_range = isinstance(value, Real) and low <= float(value) <= high

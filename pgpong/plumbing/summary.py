@@ -10,11 +10,23 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from pgpong.plumbing.errors import PgpongError
 from pgpong.plumbing.files import write
 from pgpong.plumbing.folder import RunFolder
 from pgpong.plumbing.history import History
 from pgpong.plumbing.matches import with_margin
 from pgpong.plumbing.trials import read_score
+
+HEADER = ["variant", "seed", "steps", "score", "games", "steps_to_win", "seconds_to_win"]
+
+
+def refuse_to_overwrite(out: Path) -> None:
+    sheet, picture = out / "results.csv", out / "curves.png"
+    start = ",".join(HEADER).encode("utf-8-sig") + b"\r\n"
+    if not (sheet.exists() and sheet.read_bytes().startswith(start)):
+        for path in (sheet, picture):
+            if path.exists():
+                raise PgpongError(f"{path} is not as a sweep left it. Move it, or change --out.")
 
 
 def summarise(folders: dict[str, list[Path]], out: Path) -> None:
@@ -23,7 +35,7 @@ def summarise(folders: dict[str, list[Path]], out: Path) -> None:
     table = Table("Variant", "Score", "Each seed", "Steps to win", "Seconds", box=box.MARKDOWN)
     sheet = io.StringIO()
     rows = csv.writer(sheet)
-    rows.writerow(["variant", "seed", "steps", "score", "games", "steps_to_win", "seconds_to_win"])
+    rows.writerow(HEADER)
     histories: dict[str, list[History]] = {}
     for name, group in folders.items():
         scores, wins = [], []

@@ -12,11 +12,10 @@ from typing import Any
 from pgpong.plumbing import trials
 from pgpong.plumbing.agents import RUNS, Where
 from pgpong.plumbing.beginning import refuse_changes
-from pgpong.plumbing.cli import whole
 from pgpong.plumbing.errors import PgpongError, needing_extra
 from pgpong.plumbing.folder import RunFolder
-from pgpong.plumbing.options import FIELDS, checked, choose_settings, known, number, uses
-from pgpong.plumbing.summary import summarise
+from pgpong.plumbing.options import FIELDS, checked, choose_settings, known, number, uses, whole
+from pgpong.plumbing.summary import refuse_to_overwrite, summarise
 from pgpong.plumbing.workers import Workers, worker_count
 from pgpong.settings import Settings
 
@@ -64,10 +63,11 @@ def sweep(
     scheduler: str | None = None,
 ) -> Path:
     """Train and score each variant with each seed, then write and print a comparison."""
-    number("steps", steps, int, 1)
-    number("games", games, int, 1, 100_000)
-    seed_range = range(checked("seed", seed), seed + number("seeds", seeds, int, 1, 1000))
+    steps, games = number("steps", steps, int, 1), number("games", games, int, 1, 100_000)
+    seed = checked("seed", seed)
+    seed_range = range(seed, seed + number("seeds", seeds, int, 1, 1000))
     out = Path(out).expanduser()
+    refuse_to_overwrite(out)
     plan, folders = _plan(variants, seed_range, steps, out)
 
     failures = 0

@@ -17,11 +17,11 @@ from pgpong.plumbing.display import Display
 from pgpong.plumbing.folder import RunFolder
 from pgpong.plumbing.history import History
 from pgpong.plumbing.metrics import MetricsFile
-from pgpong.plumbing.options import checked
+from pgpong.plumbing.options import checked, number
 from pgpong.plumbing.signals import Stop
 from pgpong.plumbing.stopwatch import Stopwatch
 from pgpong.plumbing.tensorboard import TensorBoard
-from pgpong.plumbing.workers import WorkerDiedError, worker_count
+from pgpong.plumbing.workers import WorkerDiedError
 
 SAVE_SECONDS = 40  # With a batch on top, a hard kill still costs under a minute.
 FIRST_SAVE_SECONDS = 5  # Sooner at first, so that there is something to watch.
@@ -45,7 +45,7 @@ def train(
     Ctrl-C saves, and then raises `KeyboardInterrupt`.
     """
     budget = Budget.of(steps, minutes, hours)
-    worker_count(workers, 1)
+    workers = None if workers is None else number("workers", workers, int, 0)
     parent = None if start_from is None else Agent.load(start_from)
     recipe = checked("recipe", settings.get("recipe", parent.settings.recipe if parent else "fast"))
     folder = RunFolder(RUNS / recipe if out is None else out)
@@ -76,10 +76,8 @@ class Training:
         board: TensorBoard | None,
     ) -> None:
         self.run, self.folder, self.budget, self.board = run, folder, budget, board
-        self.started_from, self.seconds_before = (
-            saved.get("started_from"),
-            saved.get("seconds", 0.0),
-        )
+        self.started_from = saved.get("started_from")
+        self.seconds_before = saved.get("seconds", 0.0)
         self.saved_arcade = saved.get("arcade")
         self.history = History(saved.get("history"))
         self.metrics = MetricsFile(folder.metrics)

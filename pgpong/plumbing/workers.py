@@ -37,10 +37,9 @@ class WorkerDiedError(PgpongError):
 def worker_count(asked: int | None, jobs: int) -> int:
     """A worker for each core unless a number was asked for, and never more than have work."""
     if asked is not None:
-        number("workers", asked, int, 0)
-    else:
-        asked = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(asked, jobs)
+        return min(int(number("workers", asked, int, 0)), jobs)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, jobs)
 
 
 def result_of(future: "Future[T]") -> T:
@@ -148,8 +147,8 @@ def _serve(pipe: Any, common: tuple[Any, ...]) -> None:
             except Exception as error:
                 result = error
             pipe.send(result)
-    except (EOFError, OSError):
-        pass  # The parent has gone.
+    except (EOFError, OSError, KeyboardInterrupt):
+        pass  # The parent has gone, or is about to.
 
 
 def _exit_with_parent() -> None:
