@@ -47,7 +47,7 @@ def test_an_mp4_is_h264_with_every_frame(cli):
     cli("record", "--out", "é 1.mp4", "--seconds", 2, "--saliency")
     with av.open("é 1.mp4") as file:
         stream = file.streams.video[0]
-        assert (stream.codec_context.name, stream.pix_fmt, stream.average_rate) == (
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt, stream.average_rate) == (
             "h264",
             "yuv420p",
             60,

@@ -41,9 +41,9 @@ def outcome(folder):
 @pytest.mark.parametrize("recipe", TINY)
 def test_stopping_at_any_update_with_any_workers_changes_nothing(recipe):
     settings = {"recipe": recipe, **TINY[recipe]}
-    whole = train("whole", 2200, **settings)
-    stops = np.sort(np.random.default_rng(len(recipe)).integers(2200, size=3)).tolist()
-    for steps, workers in zip([*stops, 2200], [0, 1, 0, 2], strict=True):
+    whole = train("whole", 2600, **settings)
+    stops = np.sort(np.random.default_rng(len(recipe)).integers(2600, size=3)).tolist()
+    for steps, workers in zip([*stops, 2600], [0, 1, 0, 2], strict=True):
         broken = train("broken", steps, workers, **settings)
     assert outcome(broken) == outcome(whole)
     assert len(outcome(whole)[2]) > 2

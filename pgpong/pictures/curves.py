@@ -68,7 +68,9 @@ def score_figure(groups: Mapping[str, Sequence[History]], stacked: bool = False)
         axes.axhline(0, color="0.3", linewidth=1, linestyle="--")
         axes.set(ylim=(-22, 22), yticks=[-21, -14, -7, 0, 7, 14, 21])
         _finish(axes, label, max(history["steps"][-1] for history in everything))
-    by_steps.text(0.01, 0.51, "beats the computer", color="0.3", transform=by_steps.transAxes)
+    by_steps.text(
+        0.99, 0.51, "beats the computer", color="0.3", ha="right", transform=by_steps.transAxes
+    )
     by_steps.set_ylabel(f"score in training (mean of {ENOUGH_GAMES} games)")
     names = [name + f" ({len(group)} seeds)" * (len(group) > 1) for name, group in groups.items()]
     legend = figure.legend(

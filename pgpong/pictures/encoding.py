@@ -29,13 +29,13 @@ def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
         stream: Any
         if kind == "gif":
             stream = file.add_stream("gif", rate)
-            stream.pix_fmt = "pal8"
+            stream.codec_context.pix_fmt = "pal8"
         else:
             stream = file.add_stream("libx264", rate, {"preset": "superfast", "crf": "20"})
-            stream.pix_fmt = "yuv420p"
+            stream.codec_context.pix_fmt = "yuv420p"
         for number, image in enumerate(frames):
             if number == 0:
-                stream.width, stream.height = image.size
+                stream.codec_context.width, stream.codec_context.height = image.size
             frame = (
                 _paletted(image) if kind == "gif" else av.VideoFrame.from_ndarray(np.asarray(image))
             )

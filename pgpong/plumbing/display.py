@@ -30,7 +30,9 @@ def command(*words: object) -> str:
     python, script = Path(sys.executable), Path(sys.argv[0])
     if python.is_relative_to(Path.cwd()):
         python = python.relative_to(Path.cwd())
-    program = [python, script] if script.name == "run.py" else [python, "-m", "pgpong"]
+    program: list[object] = (
+        [python, script] if script.name == "run.py" else [python, "-m", "pgpong"]
+    )
     if script.stem == "pgpong" and shutil.which("pgpong"):
         program = ["pgpong"]
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
@@ -48,7 +50,7 @@ class Display:
         self._live = self._console.is_interactive or self._console.is_jupyter
         status = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
         self._bar = Progress(
-            BarColumn(bar_width=None), status, console=self._console, transient=True, expand=True,
+            BarColumn(bar_width=20), status, console=self._console, transient=True,
             refresh_per_second=2, disable=quiet or not self._live,
         )  # fmt: skip
         self._task = self._bar.add_task("starting the emulators", total=1)

@@ -1,0 +1,13 @@
+"""DQN whole, without replay and without its target network, beside `fast`."""
+
+import pgpong
+
+VARIANTS = {
+    "fast": {},
+    "dqn": {"recipe": "dqn"},
+    "dqn without replay": {"recipe": "dqn", "replay": 0},
+    "dqn without target": {"recipe": "dqn", "target_every": 0},
+}
+
+if __name__ == "__main__":
+    pgpong.sweep(VARIANTS, seed=20, seeds=2, steps=400_000, games=15, out="checkpoints/q-learning")
