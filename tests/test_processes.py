@@ -80,6 +80,7 @@ def test_workers_are_polite_and_die_with_a_killed_parent(trainer):
     while any(worker.nice() < min(trainer.nice() + 10, 19) for worker in trainer.workers):
         assert trainer.poll() is None
         time.sleep(0.05)
+    time.sleep(1)  # Until their emulators are loaded.
     trainer.kill()
     assert not survivors(trainer.family)
     assert trainer.communicate(timeout=30)[1] == ""

@@ -148,7 +148,7 @@ def _serve(pipe: Any, common: tuple[Any, ...]) -> None:
                 result = error
             pipe.send(result)
     except (EOFError, OSError, KeyboardInterrupt):
-        pass  # The parent has gone, or is about to.
+        os._exit(1)  # The parent has gone. A normal exit would print ALE's complaints of leaks.
 
 
 def _exit_with_parent() -> None:
