@@ -67,9 +67,7 @@ def new_run(recipe, **settings):
     ],
 )
 def test_each_learner_solves_a_toy_task(recipe, settings):
-    run = new_run(
-        recipe, hidden=16, learning_rate=0.01, explore_steps=2000, **settings
-    )
+    run = new_run(recipe, hidden=16, learning_rate=0.01, explore_steps=2000, **settings)
     arcade = ToyArcade()
     arcade.order(run)
     batches = islice(loop.train(run, LEARNERS[recipe], arcade), 50)
