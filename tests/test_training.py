@@ -22,7 +22,7 @@ from pgpong.settings import RECIPES
 
 TINY = {
     "fast": SMALL,
-    "dqn": SMALL | {"replay": 500, "target_every": 200, "explore_steps": 500},
+    "dqn": SMALL | {"replay": 500, "target_every": 200, "explore_steps": 20_000},
     "classic": {"games": 1, "hidden": 8},
 }
 
