@@ -65,6 +65,7 @@ class Player:
 
     def play(self, order: Order, slot: int, paused: Paused) -> Played:
         settings, game = self.settings, self.game
+        # NumPy ignores trailing zeros in a seed, so the 1 keeps these apart from the loop's.
         rng = np.random.default_rng([settings.seed, order.number, slot, 1])
         game.start(rng, paused)
         network = Network(self.encoding, self.weights(order))
