@@ -54,7 +54,7 @@ class Settings:
     # Q-learning
     replay: int = setting(200_000, "steps remembered; 0 is the last batch alone", 0, 1e6, "dqn")
     target_every: int = setting(4000, "steps between target networks; 0 is none", only="dqn")
-    lookahead: int = setting(3, "real rewards used before the estimate takes over", 1, 100, "dqn")
+    lookahead: int = setting(10, "real rewards used before the estimate takes over", 1, 100, "dqn")
     epsilon: float = setting(0.01, "final chance of a random move", 0, 1, "dqn")
     explore_steps: int = setting(50_000, "steps over which that chance falls from 1", 1, only="dqn")
 
@@ -65,10 +65,7 @@ RECIPES = {
         recipe="classic", games=10, rollout=0, overlap=False, split=False, pools=(1,), hidden=200,
         learning_rate=1e-4, rate_halves=0,
     ),
-    "dqn": Settings(
-        recipe="dqn", rollout=64, pools=(1, 2, 4, 8), learning_rate=5e-4, rate_halves=1_000_000,
-        minibatch=256, passes=8,
-    ),
+    "dqn": Settings(recipe="dqn", rollout=64, pools=(1, 2, 4, 8), learning_rate=5e-4, passes=6),
 }
 
 

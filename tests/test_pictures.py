@@ -1,5 +1,6 @@
 import base64
 import itertools
+import pickle
 import re
 import sys
 from pathlib import Path
@@ -109,6 +110,9 @@ def test_a_curve_shows_the_games_and_their_mean(run):
 def test_seeds_of_one_recipe_become_a_band(cli, run):
     for name, changes in {"my seed": {"seed": 1}, "$^other$": {"gamma": 0.9}}.items():
         pgpong.train(out=name, steps=2200, workers=0, quiet=True, **SMALL, **changes)
+    other = saved("my seed/latest.pkl")
+    other["settings"]["lookahead"] += 1  # As another release may store it. `fast` does not use it.
+    Path("my seed/latest.pkl").write_bytes(pickle.dumps(other))
     cli("plot", run, "my seed", "$^other$", "--out", "curves.svg")
     drawn = Path("curves.svg").read_text(encoding="utf-8")
     assert "my * (2 seeds)" in drawn

@@ -16,6 +16,7 @@ from pgpong.plumbing.errors import PgpongError
 from pgpong.plumbing.files import replacing
 from pgpong.plumbing.folder import RunFolder
 from pgpong.plumbing.history import ENOUGH_GAMES, History
+from pgpong.plumbing.options import in_use
 
 MOST_DOTS = 3000
 LOG_FROM_STEPS = 3e6  # Past this, a linear axis would squash all the learning against its edge.
@@ -36,7 +37,7 @@ def plot(runs: Sequence[Where], out: Path) -> list[Path]:
     alike: dict[str, dict[Path, History]] = {}
     for folder in folders:
         saved = folder.read()
-        key = repr((saved["settings"] | {"seed": 0}, saved.get("started_from")))
+        key = repr((in_use(saved["settings"]) | {"seed": 0}, saved.get("started_from")))
         alike.setdefault(key, {})[folder.path] = played(folder, History(saved["history"]))
     groups = {}
     for group in alike.values():

@@ -21,7 +21,7 @@ from pgpong.plumbing.files import write
 from pgpong.plumbing.folder import RunFolder
 from pgpong.plumbing.history import History
 from pgpong.plumbing.matches import evaluate
-from pgpong.plumbing.options import FIELDS, uses
+from pgpong.plumbing.options import FIELDS, in_use
 
 MARK = '<meta name="generator" content="pgpong">'
 DIAGNOSTICS = {
@@ -57,8 +57,7 @@ def write_report(run: Where | None, games: int = 30) -> Path:
     ]
     settings = [
         (name, value, FIELDS[name].metadata["gloss"])
-        for name, value in saved["settings"].items()
-        if uses(agent.settings.recipe, name)
+        for name, value in in_use(saved["settings"]).items()
     ]
     libraries = {name: version(name) for name in ("numpy", "ale-py", "gymnasium")}
     template = Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8")

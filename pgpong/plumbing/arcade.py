@@ -49,10 +49,11 @@ class Player:
     def __init__(self, run: Run) -> None:
         self.settings = run.settings
         self.game = Pong(run.settings.env)
+        self.most_orders = 1 + run.settings.overlap
         weights = run.network.weights.items()
         self._shared = [
             {name: (SPAWN.RawArray("b", w.nbytes), w.shape) for name, w in weights}
-            for _ in range(1 + run.settings.overlap)
+            for _ in range(self.most_orders)
         ]
 
     @cached_property
@@ -60,7 +61,7 @@ class Player:
         return Encoding(self.settings.split, self.settings.pools)
 
     def weights(self, order: Order) -> Weights:
-        shared = self._shared[order.number % len(self._shared)]
+        shared = self._shared[order.number % self.most_orders]
         return {name: np.ndarray(shape, np.float32, raw) for name, (raw, shape) in shared.items()}
 
     def play(self, order: Order, slot: int, paused: Paused) -> Played:
@@ -87,7 +88,7 @@ class Arcade:
     def open(self, run: Run, state: dict[str, Any] | None) -> None:
         """Place the first orders, or place again those that a saved run was waiting for."""
         if state is None:
-            for _ in range(1 + run.settings.overlap):
+            for _ in range(self._player.most_orders):
                 self.order(run)
             return
         self._games, self._ordered = state["games"], state["collected"]

@@ -24,13 +24,17 @@ def refuse_changes(given: Mapping[str, Any], stored: Settings, owner: object, fi
             )
 
 
-def new_run(given: Mapping[str, Any], parent: Agent | None) -> Run:
+def new_settings(given: Mapping[str, Any], parent: Agent | None) -> Settings:
     if parent is not None:
         shape = {name: getattr(parent.settings, name) for name in SHAPE}
         asked = {name: given[name] for name in SHAPE if name in given}
         refuse_changes(asked, parent.settings, parent.name, "Drop that flag, or --start-from.")
         given = {"recipe": parent.settings.recipe, **given, **shape}
-    settings = choose_settings(given)
+    return choose_settings(given)
+
+
+def new_run(given: Mapping[str, Any], parent: Agent | None) -> Run:
+    settings = new_settings(given, parent)
     run = Run.start(settings, LEARNERS[settings.recipe].OUTPUTS)
     if parent is not None:
         for name, w in run.network.weights.items():

@@ -28,6 +28,11 @@ def uses(recipe: str, name: str) -> bool:
     return recipe in (FIELDS[name].metadata["only"] or recipe).split()
 
 
+def in_use(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the settings of other recipes, which are stored but have no effect."""
+    return {name: value for name, value in settings.items() if uses(settings["recipe"], name)}
+
+
 def whole(text: str) -> int:
     """A whole number, however it is written: 200000, 200_000, 200,000, 2e5, 200k or 0.2M."""
     digits = text.replace(",", "")

@@ -14,7 +14,7 @@ from pgpong.plumbing.agents import RUNS, Where
 from pgpong.plumbing.beginning import refuse_changes
 from pgpong.plumbing.errors import PgpongError, needing_extra
 from pgpong.plumbing.folder import RunFolder
-from pgpong.plumbing.options import FIELDS, checked, choose_settings, known, number, uses, whole
+from pgpong.plumbing.options import FIELDS, checked, choose_settings, in_use, known, number, whole
 from pgpong.plumbing.summary import refuse_to_overwrite, summarise
 from pgpong.plumbing.workers import Workers, worker_count
 from pgpong.settings import Settings
@@ -118,11 +118,10 @@ def _plan(
                     f"Two variants would share {folder.parent}. Give them different names."
                 )
             settings = choose_settings({**given, "seed": seed})
-            plan[folder] = {k: v for k, v in asdict(settings).items() if uses(settings.recipe, k)}
+            plan[folder] = in_use(asdict(settings))
             if saved := RunFolder(folder).read_if_started():
-                refuse_changes(
-                    plan[folder], Settings(**saved["settings"]), folder, "Use another --out."
-                )
+                fix = "Give the sweep the value that it began with, or use another --out."
+                refuse_changes(plan[folder], Settings(**saved["settings"]), folder, fix)
                 if saved["steps"] >= steps + settings.games * (settings.rollout or 27_000):
                     raise PgpongError(
                         f"{folder} is already far past {steps:,} steps. Use another --out."

@@ -11,7 +11,7 @@ from pgpong.checkpoint import Checkpoint
 from pgpong.learners import LEARNERS
 from pgpong.plumbing.agents import RUNS, Agent, Where
 from pgpong.plumbing.arcade import Arcade
-from pgpong.plumbing.beginning import new_run, resumed_run
+from pgpong.plumbing.beginning import new_run, new_settings, resumed_run
 from pgpong.plumbing.budget import Budget
 from pgpong.plumbing.display import Display
 from pgpong.plumbing.folder import RunFolder
@@ -52,7 +52,7 @@ def train(
     board = TensorBoard(folder.path) if tensorboard else None
     if not folder.latest.exists():  # Refuse a mistake before the lock makes the folder.
         folder.read_if_started()
-        new_run(settings, parent)
+        new_settings(settings, parent)
 
     with folder.locked():
         if saved := folder.read_if_started():
