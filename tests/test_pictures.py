@@ -17,7 +17,7 @@ from pgpong.pictures.canvas import BLUE, COURT, GREEN, PINK
 from pgpong.pictures.saliency import saliency
 from pgpong.pictures.scene import Scene
 from pgpong.plumbing.emulator import DOWN, STAY, UP, Pong
-from pgpong.plumbing.history import History
+from pgpong.plumbing.history import COLUMNS, History
 from pgpong.plumbing.matches import match
 
 pygame = window.pygame
@@ -105,6 +105,19 @@ def test_a_curve_shows_the_games_and_their_mean(run):
     assert dots.get_ydata().tolist() == history["score"].tolist()
     assert mean.get_ydata()[-1] == pytest.approx(history["score"].mean())
     assert list(zero.get_ydata()) == [0, 0]
+
+
+def test_a_band_does_not_jump_where_its_shortest_run_ends():
+    def steady(score, games):
+        history = History(np.ones((games, len(COLUMNS))))
+        history["steps"][:] = history["seconds"][:] = np.arange(1, games + 1)
+        history["score"][:] = score
+        return history
+
+    for axes in curves.score_figure({"runs": [steady(-10, 5), steady(10, 8)]}).axes:
+        *_, rest_of_longer, mean, _ = axes.lines
+        assert set(mean.get_ydata()) == {0}
+        assert rest_of_longer.get_xydata().tolist() == [[6, 10], [7, 10], [8, 10]]
 
 
 def test_seeds_of_one_recipe_become_a_band(cli, run):

@@ -90,7 +90,9 @@ def _draw(
     axes: Axes, group: Sequence[History], column: str, size: float, colour: str, dots: bool
 ) -> Line2D:
     xs = [history[column] / size for history in group]
-    grid = np.geomspace(min(x[0] for x in xs), max(x[-1] for x in xs), 600)
+    # The band ends with its shortest run, or the mean would jump each time that one drops out.
+    end = min(x[-1] for x in xs)
+    grid = np.geomspace(min(x[0] for x in xs), end, 600)
     means = []
     for x, history in zip(xs, group, strict=True):
         if dots:
@@ -104,16 +106,15 @@ def _draw(
                 markersize=4,
                 markeredgewidth=0,
             )
-        means.append(
-            np.where(
-                grid > x[-1] * 1.001, np.nan, np.interp(grid, x, history.running_mean("score"))
-            )
-        )
+        mean = history.running_mean("score")
+        means.append(np.interp(grid, x, mean))
+        if x[-1] > end:
+            axes.plot(x[x > end], mean[x > end], color=colour, linewidth=0.6)
     if len(group) > 1:
         axes.fill_between(
-            grid, np.nanmin(means, 0), np.nanmax(means, 0), color=colour, alpha=0.15, linewidth=0
+            grid, np.min(means, 0), np.max(means, 0), color=colour, alpha=0.15, linewidth=0
         )
-    return axes.plot(grid, np.nanmean(means, 0), color=colour)[0]
+    return axes.plot(grid, np.mean(means, 0), color=colour)[0]
 
 
 def diagnostic_figure(history: History, column: str, label: str) -> Figure:
