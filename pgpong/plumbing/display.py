@@ -19,7 +19,7 @@ from pgpong.plumbing.history import ENOUGH_GAMES, History
 
 EXPECT = {
     "fast": "Expect wins by 200,000 steps, about a minute.",
-    "dqn": "Expect wins by 300,000 steps, about two minutes.",
+    "dqn": "Expect wins by 700,000 steps, a few minutes.",
     "classic": "The 2016 algorithm is slow: expect to wait a night or more for wins.",
 }
 LINE_SECONDS = 30  # Between lines when the output is a file.
