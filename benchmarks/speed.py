@@ -15,7 +15,7 @@ from measure import PGPONG, timed
 import pgpong
 from pgpong import frames, play
 from pgpong.plumbing import arcade, emulator, training
-from pgpong.plumbing.workers import worker_count
+from pgpong.system.workers import worker_count
 
 HERE = Path(__file__).parent
 CORES = worker_count()

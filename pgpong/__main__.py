@@ -1,3 +1,3 @@
-from pgpong.plumbing.cli import main
+from pgpong.cli.main import main
 
 raise SystemExit(main())

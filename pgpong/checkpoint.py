@@ -4,13 +4,11 @@ import pickle
 from dataclasses import asdict
 from typing import Any
 
-from pgpong.frames import Encoding
-from pgpong.loop import Run
-from pgpong.network import Network
+from pgpong.loop import NETWORKS, Run
 from pgpong.rmsprop import RMSProp
 from pgpong.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 
 Checkpoint = dict[str, Any]
 
@@ -27,7 +25,7 @@ def for_resuming(run: Run) -> Checkpoint:
 
 def restore(saved: Checkpoint) -> Run:
     settings = Settings(**saved["settings"])
-    network = Network(Encoding(settings.split, settings.pools), saved["weights"])
+    network = NETWORKS[settings.network](saved["weights"])
     return Run(settings, network, RMSProp(**saved["optimiser"]), saved["steps"], saved["memory"])
 
 

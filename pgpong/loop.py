@@ -7,11 +7,48 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from pgpong.frames import Encoding, Floats
-from pgpong.network import Gradient, Network, random_weights
+from pgpong import inputs
+from pgpong.convolution import ConvNetwork
+from pgpong.network import Gradient, Network, Shapes
 from pgpong.play import Batch
 from pgpong.rmsprop import RMSProp
 from pgpong.settings import Settings
+from pgpong.sparse import Floats
+
+NETWORKS: dict[str, type[Network]] = {"dense": Network, "conv": ConvNetwork}
+
+
+class Learner(Protocol):
+    """What each file in `learners/` provides."""
+
+    DEFAULTS: Settings  # Its recipe.
+    USES: tuple[str, ...]  # The settings that it reads, of those that not every learner does.
+    EXPECT: str  # What to tell someone who starts a run.
+    PREFERENCE: str  # What its preferences are: "logit" or "Q".
+    SAMPLES: bool  # Whether the trained agent draws its moves, or takes the best.
+
+    def check(self, settings: Settings) -> None:
+        """Raise ValueError for settings that it cannot learn with."""
+
+    def output_count(self, settings: Settings) -> int:
+        """How many outputs its network needs."""
+
+    def preferences(self, outputs: Floats) -> Floats:
+        """A number for each move. The greatest marks the best."""
+
+    def chances(self, outputs: Floats, settings: Settings, steps: int) -> Floats:
+        """The chance of each move in training."""
+
+    def value(self, outputs: Floats) -> Floats | None:
+        """The return that it expects, if it estimates one."""
+
+    def gradients(self, run: "Run", batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
+        """Yield a gradient for each update. The weights move before the next is asked for."""
+
+
+def weight_shapes(settings: Settings, learner: Learner) -> Shapes:
+    size = inputs.encoder(settings).size
+    return NETWORKS[settings.network].shapes(settings, size, learner.output_count(settings))
 
 
 @dataclass
@@ -25,29 +62,19 @@ class Run:
     memory: dict[str, Any] = field(default_factory=dict)  # The learner's own, if it needs any.
 
     @classmethod
-    def start(cls, settings: Settings, outputs: int) -> "Run":
-        encoding = Encoding(settings.split, settings.pools)
-        rng = np.random.default_rng(settings.seed)
-        weights = random_weights(encoding.size, settings.hidden, outputs, rng)
-        return cls(settings, Network(encoding, weights), RMSProp.start(weights))
+    def start(cls, settings: Settings, learner: Learner) -> "Run":
+        kind, rng = NETWORKS[settings.network], np.random.default_rng(settings.seed)
+        weights = {
+            name: kind.first_values(name, shape, rng).astype(np.float32)
+            for name, shape in weight_shapes(settings, learner).items()
+        }
+        return cls(settings, kind(weights), RMSProp.start(weights))
 
     @property
     def learning_rate(self) -> float:
         """Big steps to get good quickly, then ever smaller ones to get precise."""
         age = self.steps / self.settings.rate_halves if self.settings.rate_halves else 0
         return self.settings.learning_rate / math.sqrt(1 + 3 * age)  # Half, at an age of 1.
-
-
-class Learner(Protocol):
-    """What each file in `learners/` provides."""
-
-    OUTPUTS: int
-
-    def chance_of_up(self, settings: Settings, steps: int, preference: Floats) -> Floats:
-        """How to choose a move in training, given the network's output 0."""
-
-    def gradients(self, run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
-        """Yield a gradient for each update. The weights move before the next is asked for."""
 
 
 def train(run: Run, learner: Learner, play_batch: Callable[[Run], Batch]) -> Iterator[Batch]:

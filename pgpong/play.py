@@ -4,60 +4,86 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pgpong.frames import MOST_CHANGES, NOTHING, Floats, difference, lit_pixels
+from pgpong import frames, inputs
+from pgpong.frames import Court, Screen
 from pgpong.network import Network
+from pgpong.settings import MOVES, Settings
+from pgpong.sparse import Floats, Indices, InputTable
 
 
 class Game(Protocol):
     """All that the agent can see of Pong, and all that it can do."""
 
-    screen: NDArray[np.uint8]  # (210, 160)
-    last_screen: NDArray[np.uint8]  # One step ago; at the start of a game, the same as `screen`.
+    screen: Screen
+    last_screen: Screen  # One step ago; at the start of a game, the same as `screen`.
+    last_action: int | None
     over: bool
 
-    def step(self, up: bool) -> float:
+    def step(self, action: int) -> float:
         """Move the paddle. The reward is +1 for a point won, -1 for a point lost, else 0."""
+
+
+class Actor:
+    """The one path from a screen to a move, in training, scoring and the window alike."""
+
+    def __init__(self, settings: Settings, network: Network, choose: Callable[[Floats], int]):
+        self.encoder, self.network, self.choose = inputs.encoder(settings), network, choose
+        self.actions = [MOVES[name] for name in settings.moves]  # Gymnasium's, for each move.
+        self.reset()
+
+    def reset(self, last_screen: Screen | None = None, last_action: int | None = None) -> None:
+        """Start a game, or take one up in the middle."""
+        self.court: Court | None = None if last_screen is None else frames.court(last_screen)
+        self.made(last_action)
+
+    def made(self, action: int | None) -> None:
+        """Say what the last action was, if it was not the actor's own choice."""
+        self.move = self.actions.index(action) if action in self.actions else None
+
+    def encode(self, screen: Screen) -> None:
+        now = frames.court(screen)
+        self.before, self.court = now if self.court is None else self.court, now
+        self.inputs = self.encoder.encode(now, self.before, self.move)
+
+    def look(self, screen: Screen) -> None:
+        self.encode(screen)
+        self.activations, self.outputs = self.network.forward(self.inputs)
+
+    def act(self, screen: Screen) -> int:
+        """Return Gymnasium's action."""
+        self.look(screen)
+        self.move = self.choose(self.outputs)
+        return self.actions[self.move]
 
 
 class Rollout(NamedTuple):
     """A stretch of one game. The first two have an extra row, for where the last step led."""
 
-    changes: NDArray[np.uint16]  # (steps + 1, MOST_CHANGES) what the network saw
+    inputs: InputTable  # (steps + 1) what the network saw
     outputs: Floats  # (steps + 1, outputs) what it made of that
-    went_up: Floats  # (steps,) 1 or 0
+    moves: Indices  # (steps,)
     rewards: Floats  # (steps,)
 
 
 Batch = list[Rollout]  # One from each game.
 
 
-def play(
-    game: Game,
-    network: Network,
-    chance_of_up: Callable[[Floats], Floats],
-    steps: int,
-    rng: np.random.Generator,
-) -> Rollout:
+def play(game: Game, actor: Actor, steps: int) -> Rollout:
     """Play for `steps` steps, or to the end of the game if that comes first."""
-    seen = np.full((steps + 1, MOST_CHANGES), NOTHING, np.uint16)
-    thought, went_up, rewards = [], [], []
-    before = lit_pixels(game.last_screen)
-    for t in range(steps + 1):
-        now = lit_pixels(game.screen)
-        changes, before = difference(now, before), now
-        _, outputs = network.forward(network.encoding.one(changes))
-        seen[t, : len(changes)] = changes
-        thought.append(outputs)
-        if game.over or t == steps:
+    actor.reset(game.last_screen, game.last_action)
+    seen, outputs, moves, rewards = [], [], [], []
+    for _ in range(steps):
+        rewards.append(game.step(actor.act(game.screen)))
+        seen.append(actor.inputs)
+        outputs.append(actor.outputs)
+        moves.append(actor.move)
+        if game.over:
             break
-        up = bool(rng.random() < chance_of_up(outputs[0]))
-        went_up.append(up)
-        rewards.append(game.step(up))
+    actor.look(game.screen)
     return Rollout(
-        seen[: len(thought)],
-        np.array(thought),
-        np.array(went_up, np.float32),
+        InputTable.of([*seen, actor.inputs]),
+        np.array([*outputs, actor.outputs]),
+        np.array(moves),
         np.array(rewards, np.float32),
     )

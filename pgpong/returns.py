@@ -1,4 +1,4 @@
-"""Returns: how well things turned out after each action.
+"""Returns: the reward that followed each move.
 
 A reward comes only when a point ends, long after the moves that earned it. These functions hand
 it back to those moves.
@@ -6,7 +6,7 @@ it back to those moves.
 
 import numpy as np
 
-from pgpong.frames import Floats
+from pgpong.sparse import Floats
 
 
 def discount(terms: Floats, rewards: Floats, gamma: float) -> Floats:
@@ -31,8 +31,8 @@ def advantages(rewards: Floats, values: Floats, gamma: float, lam: float) -> Flo
 
     `values` has one more entry than `rewards`: the value of where the last step led.
     """
-    surprises = rewards + gamma * values[1:] * (rewards == 0) - values[:-1]
-    return discount(surprises, rewards, gamma * lam)
+    td_errors = rewards + gamma * values[1:] * (rewards == 0) - values[:-1]
+    return discount(td_errors, rewards, gamma * lam)
 
 
 def normalise(x: Floats) -> Floats:

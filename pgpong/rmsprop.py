@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgpong.frames import Indices
 from pgpong.network import Gradient, Weights
+from pgpong.sparse import Indices, Rows
 
 EPSILON = 1e-5  # Keeps the step finite where the gradient has always been zero.
 TINY = 1e-30  # Keeps a mean square from decaying to a subnormal float, which is slow on many CPUs.
@@ -31,12 +31,13 @@ class RMSProp:
         it, and make up the decay that it missed when it next appears: the result is the same.
         """
         self.updates += 1
-        for name, (rows, g) in gradient.items():
+        for name, part in gradient.items():
+            rows, g = part if isinstance(part, Rows) else (slice(None), part)
             waited = self.updates - self.last_seen[name][rows]
             self.last_seen[name][rows] = self.updates
 
             mean_square = self.mean_square[name][rows]
-            mean_square *= (decay**waited).astype(g.dtype)[:, None]
+            mean_square *= (decay**waited).astype(g.dtype).reshape(-1, *[1] * (g.ndim - 1))
             mean_square += (1 - decay) * g**2 + TINY
             self.mean_square[name][rows] = mean_square
 

@@ -1,72 +1,105 @@
 """Settings: every hyperparameter, with the values of the default recipe, `fast`.
 
-Each one is also a flag of `train`: `learning_rate` is `--learning-rate`.
+Each one is also a flag of `train`: `learning_rate` is `--learning-rate`. The other recipes' values
+stand in their learners' files.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
-GAMES = {  # Gymnasium's id: (fewest frames a step, most frames a step, chance that a move sticks)
+ENVS = {  # Gymnasium's id: (fewest frames a step, most frames a step, chance that a move sticks)
     "ALE/Pong-v5": (4, 4, 0.25),
     "Pong-v0": (2, 4, 0.25),
     "Pong-v4": (2, 4, 0.0),
+    "PongNoFrameskip-v4": (4, 4, 0.0),  # With the skip of 4 that papers and libraries add.
 }
+MOVES = {
+    "stay": 0,
+    "fire": 1,
+    "up": 2,
+    "down": 3,
+    "upfire": 4,
+    "downfire": 5,
+}  # Gymnasium's actions
+MOST_GROWTH = 16
 
 
-def setting(default: Any, gloss: str, low: float = 0, high: float = 1e12, only: str = "") -> Any:
-    """A field with its help, its range, and the recipes that use it if not all do."""
-    return field(default=default, metadata={"gloss": gloss, "range": (low, high), "only": only})
+def setting(
+    default: Any,
+    gloss: str,
+    low: float = 0,
+    high: float = 1e12,
+    before: Any = None,
+    shapes: bool = False,
+) -> Any:
+    """A field with its help and its range.
+
+    A checkpoint from before the setting existed is given `before`, or else the default.
+    `shapes` marks a setting that the weights are tied to, which `--start-from` must keep.
+    """
+    older = default if before is None else before
+    facts = {"gloss": gloss, "range": (low, high), "before": older, "shapes": shapes}
+    return field(default=default, metadata=facts)
 
 
 # fmt: off
 @dataclass(frozen=True)
 class Settings:
-    recipe: str = setting("fast", "fast, classic or dqn")
-    env: str = setting("ALE/Pong-v5", "which Pong: ALE/Pong-v5, Pong-v0 or Pong-v4")
+    recipe: str = setting("fast", "which learner, with its defaults")
+    env: str = setting("ALE/Pong-v5", "which Pong")
     seed: int = setting(0, "with the other settings, fixes the whole run")
 
     # Playing
-    games: int = setting(16, "games played side by side", 1, 256)
-    rollout: int = setting(128, "steps of each game per batch; 0 is a whole game", 0, 54_000)
+    moves: tuple[str, ...] = setting(
+        ("up", "down", "stay"), "what it may do", before=("up", "down"), shapes=True)
+    games: int = setting(8, "games played side by side", 1, 256)
+    rollout: int = setting(64, "steps of each game per batch; 0 is a whole game", 0, 54_000)
+    batch_doubles: int = setting(200_000, "steps until batches have doubled; 0 is never", before=0)
     overlap: bool = setting(True, "play the next batch while learning from this one")
 
+    # Inputs
+    split: bool = setting(True, "separate inputs for pixels that appear and vanish", shapes=True)
+    stack: bool = setting(False, "the two frames in place of their difference", shapes=True)
+    pools: tuple[int, ...] = setting((4, 8, 16), "cell sizes of the places", 1, 160, shapes=True)
+    spots: bool = setting(True, "places for things' corners too", before=False, shapes=True)
+    offsets: tuple[int, ...] = setting(
+        (1, 2, 4, 8), "cell sizes of the offsets; 0 is none", 0, 80, before=(), shapes=True)
+    reach: int = setting(8, "cells each way in a grid of offsets", 1, 80, shapes=True)
+    last_move: bool = setting(True, "tell the network its last move", before=False, shapes=True)
+
     # The network
-    split: bool = setting(True, "separate inputs for pixels that appear and that vanish")
-    pools: tuple[int, ...] = setting((2, 4, 8, 16), "cell sizes of the input grids", 1, 80)
-    hidden: int = setting(128, "hidden units", 1, 1024)
+    network: str = setting("dense", "two plain layers, or convolutions first", shapes=True)
+    hidden: int = setting(256, "hidden units", 1, 1024, shapes=True)
 
     # Returns
-    gamma: float = setting(0.99, "what a reward is worth for each step that it is away", 0, 1)
+    gamma: float = setting(0.985, "what a reward is worth for each step that it is away", 0, 1)
 
     # RMSProp
-    learning_rate: float = setting(1.5e-3, "the size of a weight's usual step", 0, 1)
-    rate_halves: int = setting(100_000, "steps until the learning rate has halved; 0 is never")
-    rms_decay: float = setting(0.99, "how slowly the mean squared gradient forgets", 0, 0.99999)
+    learning_rate: float = setting(1.2e-3, "the size of a weight's usual step", 0, 1)
+    rate_halves: int = setting(50_000, "steps until the learning rate has halved; 0 is never")
+    rms_decay: float = setting(0.98, "how slowly the mean squared gradient forgets", 0, 0.99999)
     weight_decay: float = setting(0.0, "share of every weight removed after each batch", 0, 1)
 
     # Learning from a batch
-    minibatch: int = setting(128, "steps per update", 1, 8192, "fast dqn")
-    passes: int = setting(3, "times that a step is learned from, on average", 1, 64, "fast dqn")
-    critic: float = setting(2.0, "weight of the value's error; 0 is no critic", 0, 100, "fast")
-    lam: float = setting(0.95, "1 trusts the rewards that came, 0 the critic", 0, 1, "fast")
-    clip: float = setting(0.2, "how far a move's chance may shift; 0 is no limit", 0, 100, "fast")
+    minibatch: int = setting(128, "steps per update", 1, 8192)
+    passes: int = setting(2, "times that a step is learned from, on average", 1, 64)
+    critic: float = setting(4.0, "weight of the value's error; 0 is no critic", 0, 100)
+    lam: float = setting(0.9, "1 trusts the rewards that came, 0 the critic", 0, 1)
+    clip: float = setting(0.25, "how far a move's chance may shift; 0 is no limit", 0, 100)
 
     # Q-learning
-    replay: int = setting(200_000, "steps remembered; 0 is the last batch alone", 0, 1e6, "dqn")
-    target_every: int = setting(4000, "steps between target networks; 0 is none", only="dqn")
-    lookahead: int = setting(10, "real rewards used before the estimate takes over", 1, 100, "dqn")
-    epsilon: float = setting(0.01, "final chance of a random move", 0, 1, "dqn")
-    explore_steps: int = setting(50_000, "steps over which that chance falls from 1", 1, only="dqn")
+    replay: int = setting(200_000, "steps remembered; 0 is the last batch alone", 0, 1e6)
+    target_every: int = setting(4000, "steps between target networks; 0 is none")
+    double: bool = setting(False, "the network picks the next move; its target values it")
+    lookahead: int = setting(10, "real rewards used before the estimate takes over", 1, 100)
+    epsilon: float = setting(0.01, "final chance of a random move", 0, 1)
+    explore_steps: int = setting(50_000, "steps over which that chance falls from 1", 1)
 
-
-RECIPES = {
-    "fast": Settings(),
-    "classic": Settings(
-        recipe="classic", games=10, rollout=0, overlap=False, split=False, pools=(1,), hidden=200,
-        learning_rate=1e-4, rate_halves=0,
-    ),
-    "dqn": Settings(recipe="dqn", rollout=64, pools=(1, 2, 4, 8), learning_rate=5e-4, passes=6),
-}
+    def growth(self, steps: int) -> int:
+        """How many times their first size the batch and the minibatch are, after `steps`."""
+        age = steps / self.batch_doubles if self.batch_doubles else 0
+        return min(int(math.sqrt(1 + 3 * age)), MOST_GROWTH)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import ale_py
@@ -9,10 +11,16 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import pgpong
-from pgpong.frames import MOST_CHANGES, NOTHING, PIXELS
-from pgpong.plumbing.cli import main
+from pgpong.learners import LEARNERS
+from pgpong.loop import Run
+from pgpong.options.checks import choose_settings
+from pgpong.play import Rollout
+from pgpong.sparse import InputTable, Rows
+from pgpong import inputs
+from pgpong.cli.main import main
 
-DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests/data"
 SMALL = {"games": 2, "rollout": 32, "hidden": 8}
 SMALL_FLAGS = [f"--{name}={value}" for name, value in SMALL.items()]
 
@@ -86,12 +94,43 @@ def saved(path):
     return pickle.loads(Path(path).read_bytes())
 
 
-def random_changes(rng, steps):
-    padded = np.full((steps, MOST_CHANGES), NOTHING, np.uint16)
-    for row in padded:
-        pixels = np.sort(rng.choice(PIXELS, rng.integers(MOST_CHANGES + 1), replace=False))
-        row[: len(pixels)] = pixels + PIXELS * rng.integers(2, size=len(pixels))
-    return padded
+def train(out, steps, workers=0, **settings):
+    return pgpong.train(out=out, steps=steps, workers=workers, quiet=True, **settings)
+
+
+def weights_of(folder):
+    return [w.tobytes() for w in saved(Path(folder, "latest.pkl"))["weights"].values()]
+
+
+def python(*words, **options):
+    words = [sys.executable, *map(str, words)]
+    return subprocess.run(words, capture_output=True, text=True, timeout=120, **options)
+
+
+def new_run(recipe="fast", **settings):
+    return Run.start(choose_settings({"recipe": recipe, **settings}), LEARNERS[recipe])
+
+
+def random_court(rng):
+    """A few bars and dots, anywhere, the edges included."""
+    court = np.zeros((80, 80), bool)
+    for y, x, height, width in rng.integers([-2, -1, 1, 1], [80, 80, 9, 3], (rng.integers(5), 4)):
+        court[max(y, 0) : y + height, max(x, 0) : x + width] = True
+    return court
+
+
+def random_inputs(settings, rng, steps):
+    encoder = inputs.encoder(settings)
+    return [encoder.encode(random_court(rng), random_court(rng), 0) for _ in range(steps)]
+
+
+def random_rollout(run, rewards, rng):
+    """Played by some other network than the run's."""
+    steps, settings = len(rewards), run.settings
+    outputs = rng.normal(0, 0.5, (steps + 1, LEARNERS[settings.recipe].output_count(settings)))
+    seen = InputTable.of(random_inputs(settings, rng, steps + 1))
+    moves = rng.integers(len(settings.moves), size=steps)
+    return Rollout(seen, outputs.astype(np.float32), moves, np.array(rewards, np.float32))
 
 
 def dense(x, size):
@@ -102,11 +141,29 @@ def dense(x, size):
 
 def dense_gradient(gradient, weights):
     full = {name: np.zeros(w.shape) for name, w in weights.items()}
-    for name, (rows, g) in gradient.items():
+    for name, part in gradient.items():
+        rows, g = part if isinstance(part, Rows) else (slice(None), part)
         full[name][rows] = g
     return full
 
 
-def preprocess_2016(frame):
-    red = frame[35:195:2, ::2, 0]
-    return (~np.isin(red, [0, 109, 144])).astype(float).ravel()
+def in_float64(network):
+    return type(network)({name: w.astype(float) for name, w in network.weights.items()})
+
+
+def assert_is_gradient(gradient, objective, weights, rng):
+    """Centred differences, at a few weights of each layer."""
+    for name, g in dense_gradient(gradient, weights).items():
+        w, g = weights[name].reshape(-1), g.ravel()
+        assert np.abs(g).max() > 1e-5, name
+        for i in [*rng.choice(np.flatnonzero(g), 12), *rng.integers(len(g), size=4)]:
+            sides = []
+            for nudge in (1e-6, -1e-6):
+                w[i] += nudge
+                sides.append(objective())
+                w[i] -= nudge
+            assert g[i] == pytest.approx((sides[0] - sides[1]) / 2e-6, rel=1e-4, abs=1e-7), name
+
+
+def count(image, colour, within=8):
+    return int((np.abs(np.asarray(image, int) - colour).max(axis=-1) <= within).sum())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pgpong.plumbing.options import FIELDS, flag, uses
+from pgpong.options.checks import FIELDS, flag, uses
 from pgpong.settings import RECIPES
 
 ROOT = Path(__file__).parents[1]

@@ -1,6 +1,15 @@
 """The learners. Each says how to choose a move, and what gradient a batch of play gives."""
 
-from pgpong.learners import actor_critic, dqn, reinforce
+from importlib import import_module
+from typing import cast
+
 from pgpong.loop import Learner
 
-LEARNERS: dict[str, Learner] = {"classic": reinforce, "fast": actor_critic, "dqn": dqn}
+FILES = {  # recipe: its file in this folder
+    "fast": "actor_critic",
+    "classic": "reinforce",
+    "dqn": "dqn",
+}
+LEARNERS = {
+    name: cast(Learner, import_module(f"{__name__}.{file}")) for name, file in FILES.items()
+}

@@ -1,57 +1,81 @@
 """An actor-critic with PPO's clipping (Schulman et al. 2017): the `fast` recipe.
 
-It is REINFORCE with two changes. A second output, the critic, learns what return to expect, and a
-move is judged against that. And each batch is used for many small updates in place of one.
+It is REINFORCE with two changes. One more output, the critic, learns what return to expect, and is
+each move's baseline. And each batch is used for many small updates in place of one.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from pgpong.frames import Floats
-from pgpong.learners.reinforce import chance_of_up
+from pgpong import policy, returns
 from pgpong.loop import Run
-from pgpong.network import Gradient, sigmoid
+from pgpong.network import Gradient
 from pgpong.play import Batch, Rollout
-from pgpong.returns import advantages, normalise
 from pgpong.settings import Settings
+from pgpong.sparse import Floats, Indices, InputTable
 
-__all__ = ["OUTPUTS", "chance_of_up", "gradients"]
+DEFAULTS = Settings()
+USES = ("minibatch", "passes", "critic", "lam", "clip")
+EXPECT = "Expect it to beat the computer by about 100,000 steps."
+PREFERENCE = "logit"
+SAMPLES = False
 
-OUTPUTS = 2  # The logit of UP, and the value.
+
+def check(settings: Settings) -> None:
+    """Any settings will do."""
 
 
-def judge(game: Rollout, settings: Settings) -> Floats:
-    """Each move's advantage. With no critic, nothing is expected, and it is all surprise."""
-    values = game.outputs[:, 1] * (settings.critic > 0)
-    return advantages(game.rewards, values, settings.gamma, settings.lam)
+def output_count(settings: Settings) -> int:
+    """The logits, and last the value."""
+    return policy.logit_count(len(settings.moves)) + 1
+
+
+def preferences(outputs: Floats) -> Floats:
+    return policy.preferences(outputs[..., :-1])
+
+
+def chances(outputs: Floats, settings: Settings, steps: int) -> Floats:
+    return policy.chances(outputs[..., :-1])
+
+
+def value(outputs: Floats) -> Floats:
+    return outputs[..., -1]
+
+
+def advantages(rollout: Rollout, settings: Settings) -> Floats:
+    baseline = value(rollout.outputs) * (settings.critic > 0)  # With no critic, it is zero.
+    return returns.advantages(rollout.rewards, baseline, settings.gamma, settings.lam)
 
 
 def gradients(run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
     settings, network = run.settings, run.network
-    changes = np.concatenate([game.changes[:-1] for game in batch])
-    went_up = np.concatenate([game.went_up for game in batch])
-    old_logit, old_value = np.concatenate([game.outputs[:-1] for game in batch]).T
-    advantage = np.concatenate([judge(game, settings) for game in batch])
-    target = old_value + advantage  # What the critic should have said.
-    advantage = normalise(advantage)
+    inputs = InputTable.join([rollout.inputs[:-1] for rollout in batch])
+    moves = np.concatenate([rollout.moves for rollout in batch])
+    old_outputs = np.concatenate([rollout.outputs[:-1] for rollout in batch])
+    old_chance = policy.of_moves(policy.chances(old_outputs[:, :-1]), moves)
+    advantage = np.concatenate([advantages(rollout, settings) for rollout in batch])
+    target = value(old_outputs) + advantage  # What the critic should have said.
+    advantage = returns.normalise(advantage)
 
-    updates = max(1, round(len(changes) / settings.minibatch))
+    updates = max(1, round(len(moves) / (settings.minibatch * settings.growth(run.steps))))
     for _ in range(settings.passes):
-        for t in np.array_split(rng.permutation(len(changes)), updates):
-            x = network.encoding.many(changes[t])
-            hidden, outputs = network.forward(x)
-            logit, value = outputs.T
-            d_logit = actor_gradient(logit, old_logit[t], went_up[t], advantage[t], settings.clip)
-            d_value = settings.critic * (target[t] - value)
-            yield network.backward(x, hidden, np.stack([d_logit, d_value], axis=1) / len(t))
+        for t in np.array_split(rng.permutation(len(moves)), updates):
+            x = inputs[t].matrix()
+            activations, outputs = network.forward(x)
+            d_logits = clipped_gradient(
+                outputs[:, :-1], moves[t], old_chance[t], advantage[t], settings.clip
+            )
+            d_value = settings.critic * (target[t] - value(outputs))
+            yield network.backward(x, activations, np.column_stack([d_logits, d_value]) / len(t))
 
 
-def actor_gradient(
-    logit: Floats, old_logit: Floats, went_up: Floats, advantage: Floats, clip: float
+def clipped_gradient(
+    logits: Floats, moves: Indices, old_chance: Floats, advantage: Floats, clip: float
 ) -> Floats:
     """REINFORCE's gradient, corrected for how the policy has changed since the move was made."""
-    side = 2 * went_up - 1  # sigmoid(side × logit) is the chance of the move that was made.
-    ratio = sigmoid(side * logit) / (sigmoid(side * old_logit) + 1e-8)  # That chance, now ÷ then.
+    new_chances = policy.chances(logits)
+    ratio = policy.of_moves(new_chances, moves) / (old_chance + 1e-8)
     far_enough = (ratio - 1) * np.sign(advantage) > (clip or np.inf)
-    return np.where(far_enough, 0, ratio * (went_up - sigmoid(logit)) * advantage)
+    d_logits = ratio[:, None] * policy.d_log_chance(new_chances, moves) * advantage[:, None]
+    return np.where(far_enough[:, None], 0, d_logits)

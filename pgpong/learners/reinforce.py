@@ -1,45 +1,70 @@
 """REINFORCE (Williams 1992), as in "Pong from Pixels" (Karpathy 2016): the `classic` recipe.
 
 Treat each move that was made as the right answer, as supervised learning would, but scale its
-gradient by how well things then went. Moves before a lost point are pushed the other way.
+gradient by the return that followed. Moves before a lost point are pushed the other way.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from pgpong.frames import Floats, Inputs
+from pgpong import policy, returns
 from pgpong.loop import Run
-from pgpong.network import Gradient, Network, sigmoid
+from pgpong.network import Gradient, Network
 from pgpong.play import Batch
-from pgpong.returns import normalise, returns
 from pgpong.settings import Settings
+from pgpong.sparse import Floats, Indices, Inputs, Rows
 
-OUTPUTS = 1  # The logit of UP.
+DEFAULTS = Settings(
+    recipe="classic", moves=("up", "down"), games=10, rollout=0, batch_doubles=0, overlap=False,
+    split=False, pools=(1,), spots=False, offsets=(), last_move=False, hidden=200,
+    gamma=0.99, learning_rate=1e-4, rate_halves=0, rms_decay=0.99,
+)  # fmt: skip
+USES: tuple[str, ...] = ()
+EXPECT = "The 2016 algorithm is slow: expect to wait a night or more for wins."
+PREFERENCE = "logit"
+SAMPLES = True
 PIECE = 128  # Steps backpropagated at once. The sum is the same, but few steps use few inputs.
 
 
-def chance_of_up(settings: Settings, steps: int, preference: Floats) -> Floats:
-    return sigmoid(preference)
+def check(settings: Settings) -> None:
+    """Any settings will do."""
 
 
-def policy_gradient(network: Network, x: Inputs, went_up: Floats, how_well: Floats) -> Gradient:
+def output_count(settings: Settings) -> int:
+    return policy.logit_count(len(settings.moves))
+
+
+def preferences(outputs: Floats) -> Floats:
+    return policy.preferences(outputs)
+
+
+def chances(outputs: Floats, settings: Settings, steps: int) -> Floats:
+    return policy.chances(outputs)
+
+
+def value(outputs: Floats) -> None:
+    """It expects nothing."""
+
+
+def policy_gradient(network: Network, x: Inputs, moves: Indices, advantage: Floats) -> Gradient:
     """Make each move more likely if things went well after it, and less likely if not."""
-    hidden, logits = network.forward(x)
-    d_logits = (went_up - sigmoid(logits[:, 0])) * how_well
-    return network.backward(x, hidden, d_logits[:, None])
+    activations, logits = network.forward(x)
+    d_logits = policy.d_log_chance(policy.chances(logits), moves) * advantage[:, None]
+    return network.backward(x, activations, d_logits)
 
 
 def gradients(run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
     """One gradient, summed over every step of every game."""
-    network = run.network
-    total = {name: np.zeros_like(w) for name, w in network.weights.items()}
-    for game in batch:
-        how_well = normalise(returns(game.rewards, run.settings.gamma))
-        for start in range(0, len(how_well), PIECE):
+    total = {name: np.zeros_like(w) for name, w in run.network.weights.items()}
+    for rollout in batch:
+        advantage = returns.normalise(returns.returns(rollout.rewards, run.settings.gamma))
+        for start in range(0, len(advantage), PIECE):
             t = slice(start, start + PIECE)
-            x = network.encoding.many(game.changes[:-1][t])  # No move followed the last row.
-            piece = policy_gradient(network, x, game.went_up[t], how_well[t])
-            for name, (rows, g) in piece.items():
+            x = rollout.inputs[:-1][t].matrix()  # No move followed the last row.
+            for name, part in policy_gradient(
+                run.network, x, rollout.moves[t], advantage[t]
+            ).items():
+                rows, g = part if isinstance(part, Rows) else (slice(None), part)
                 total[name][rows] += g
-    yield {name: (np.arange(len(g)), g) for name, g in total.items()}
+    yield {**total}

@@ -4,6 +4,8 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
+from pgpong.system.output import printable
+
 Colour = tuple[int, int, int]
 
 BACKGROUND: Colour = (20, 22, 28)
@@ -38,6 +40,10 @@ class Canvas:
         left, top, right, bottom = (round(n * self.scale) for n in (x, y, x + width, y + height))
         self.image.paste(colour, (left, top, right, bottom))
 
+    def line(self, start: tuple[float, float], end: tuple[float, float], colour: Colour) -> None:
+        ends = [(x * self.scale, y * self.scale) for x, y in (start, end)]
+        ImageDraw.Draw(self.image).line(ends, colour, max(1, self.scale // 2))
+
     def text(
         self,
         x: float,
@@ -48,7 +54,7 @@ class Canvas:
         align: float = 0,
     ) -> None:
         """`align` is 0 to start at x, 0.5 to centre on it and 1 to end there."""
-        mask = _lettering(text, round(size * self.scale))
+        mask = _lettering(printable(text), round(size * self.scale))
         self.image.paste(
             colour, (round(x * self.scale - align * mask.width), round(y * self.scale)), mask
         )

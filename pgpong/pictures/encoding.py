@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from pgpong.pictures.canvas import BACKGROUND, BLUE, COURT, FAINT, GREEN, ORANGE, PINK, TEXT, TRACK
-from pgpong.plumbing.files import replacing
+from pgpong.system.files import replacing
 
 # One palette for the whole GIF, of blends between our colours, lets it store only what changes.
 _BLENDS = [
@@ -46,7 +46,7 @@ def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
 
 def _paletted(image: Image.Image) -> av.VideoFrame:
     indices = np.asarray(image.quantize(palette=_SAMPLE, dither=Image.Dither.NONE))
-    return av.VideoFrame.from_ndarray((indices, _ARGB), "pal8")  # type: ignore[arg-type]
+    return av.VideoFrame.from_ndarray((indices, _ARGB), "pal8")
 
 
 _SAMPLE = Image.new("P", (1, 1))

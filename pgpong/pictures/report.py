@@ -1,62 +1,60 @@
 """`report`: a run on one page that needs no other file."""
 
 import base64
-import io
 import platform
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
 import numpy as np
-from matplotlib.figure import Figure
 
 from pgpong import __version__
+from pgpong.evaluation.agent import Agent
+from pgpong.evaluation.scoring import evaluate, game_seeds
+from pgpong.options.checks import FIELDS, in_use, typed
+from pgpong.options.numbers import Where, Whole, path
 from pgpong.pictures.curves import diagnostic_figure, played, score_figure
-from pgpong.pictures.units import units_figure
+from pgpong.pictures.figures import Figure
 from pgpong.pictures.video import Clip
-from pgpong.plumbing.agents import Agent, Where
-from pgpong.plumbing.budget import duration
-from pgpong.plumbing.errors import PgpongError
-from pgpong.plumbing.files import write
-from pgpong.plumbing.folder import RunFolder
-from pgpong.plumbing.history import History
-from pgpong.plumbing.matches import evaluate
-from pgpong.plumbing.options import FIELDS, in_use
+from pgpong.pictures.weights import weights_figure
+from pgpong.storage.folder import RunFolder
+from pgpong.storage.history import HEALTH, History
+from pgpong.system.errors import PgpongError
+from pgpong.system.files import check_output, write
+from pgpong.system.output import say
+from pgpong.training.budget import duration
 
 MARK = '<meta name="generator" content="pgpong">'
 DIAGNOSTICS = {
-    "entropy": "How undecided the moves are, in bits: 1 is a coin toss, and 0 explores nothing.",
-    "value_error": "How much the agent's estimate of the return is surprised from step to step.",
+    "entropy": "How undecided the moves are, in bits. At 0 it explores nothing.",
+    "value_error": "How far the agent's estimate of the return jumps from step to step.",
+    "kl": "How far learning from one batch moves the policy, in nats.",
+    "clipped": "The share of moves whose chance one batch shifts by more than the clip.",
     "length": "Steps in a game. It rises as rallies lengthen, and falls as wins come sooner.",
 }
 
 
 def _png(figure: Figure) -> str:
-    data = io.BytesIO()
-    figure.savefig(data, format="png", dpi=130)
-    return "data:image/png;base64," + base64.b64encode(data.getvalue()).decode()
+    return "data:image/png;base64," + base64.b64encode(figure._repr_png_()).decode()
 
 
-def write_report(run: Where | None, games: int = 30) -> Path:
+def write_report(run: Where | None, games: Whole, out: Where | None) -> Path:
     folder = RunFolder.find(run)
-    saved, out = folder.read(), folder.path / "report.html"
-    history, agent = played(folder, History(saved["history"])), Agent.load(folder.path)
+    saved, out = folder.read(), folder.path / "report.html" if out is None else path("--out", out)
+    history, agent = played(folder, History(saved)), Agent.load(folder.path)
+    check_output(out, (".html", ".htm"))
     if out.exists() and MARK.encode() not in out.read_bytes():
-        raise PgpongError(f"{out} was not written by pgpong. Move it away first.")
-    print(f"Scoring {agent}", flush=True)
-    score = evaluate(agent, games, env=agent.settings.env)
+        raise PgpongError(f"{out} was not written by pgpong. Move it away, or give another --out.")
+    say(f"Scoring {agent} on {len(game_seeds(games, 0))} games of {agent.settings.env}")
+    score = evaluate(agent, games)
 
     diagnostics = [
-        (
-            name.replace("_", " "),
-            gloss,
-            _png(diagnostic_figure(history, name, name.replace("_", " "))),
-        )
+        (name.replace("_", " "), gloss, _png(diagnostic_figure(history, name)))
         for name, gloss in DIAGNOSTICS.items()
-        if np.isfinite(history[name]).any()
+        if np.isfinite((history.points if name in HEALTH else history.games)[name]).any()
     ]
     settings = [
-        (name, value, FIELDS[name].metadata["gloss"])
+        (name, typed(value), FIELDS[name].metadata["gloss"])
         for name, value in in_use(saved["settings"]).items()
     ]
     libraries = {name: version(name) for name in ("numpy", "ale-py", "gymnasium")}
@@ -67,12 +65,12 @@ def write_report(run: Where | None, games: int = 30) -> Path:
         steps=f"{saved['steps']:,}",
         best_steps=f"{agent.steps:,}",
         time=duration(saved["seconds"]),
-        games=f"{len(history):,}",
+        games=f"{len(history.games):,}",
         started_from=saved.get("started_from"),
         score=str(score).splitlines(),
         curves=_png(score_figure({agent.settings.recipe: [history]}, stacked=True)),
         diagnostics=diagnostics,
-        weights=_png(units_figure(agent, columns=3)),
+        weights=_png(weights_figure(agent)),
         video=Clip.of(agent, seconds=30)._repr_html_(),
         settings=settings,
         versions={"pgpong": __version__, "Python": platform.python_version(), **libraries},

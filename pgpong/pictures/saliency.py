@@ -1,22 +1,62 @@
-"""Which of the pixels that changed pushed the agent up, and which down."""
+"""What the network was shown at the last step, and which of it pushed the agent up or down."""
+
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from pgpong.frames import Floats, Inputs
-from pgpong.plumbing.agents import Agent
+from pgpong import frames, inputs
+from pgpong.evaluation.agent import Agent
+from pgpong.sparse import Floats, Indices, Inputs
+
+NUDGE = 1e-6
 
 
-def saliency(agent: Agent) -> Floats:
-    """For each of the agent's latest changes, gradient × input. They add up to output 0."""
-    network, changes = agent.network, agent.changes
-    x = network.encoding.one(changes)
-    d_outputs = np.eye(1, len(agent.outputs), dtype=np.float32)
-    gradient = network.backward(Inputs(x.columns, x.values[None]), agent.hidden[None], d_outputs)
-    rows, d_w1 = gradient["W1"]
-    pushes = (network.weights["W1"][rows] * d_w1).sum(axis=1)  # An input's, via its own weights.
+class Link(NamedTuple):
+    """Two spots, and the offset inputs that they turn on."""
 
-    # The pixels in one pooled cell share its push equally.
-    cells = np.searchsorted(x.columns, network.encoding.table[changes])
-    shares = pushes / np.bincount(cells.ravel(), minlength=len(pushes))
-    per_change: Floats = shares[cells].sum(axis=1).astype(np.float32)
-    return per_change
+    start: tuple[int, int]
+    end: tuple[int, int]
+    inputs: Indices
+
+
+def lit_places(agent: Agent) -> Indices:
+    """The pixels behind the place inputs, numbered through their channels."""
+    actor = agent.actor
+    assert actor.court is not None
+    spots = inputs.spot_pixels(frames.spots(actor.court), frames.spots(actor.before))
+    pixels = actor.encoder.pixels(actor.court, actor.before)
+    return np.append(pixels, spots * agent.settings.spots).astype(int)
+
+
+def links(agent: Agent) -> list[Link]:
+    actor = agent.actor
+    if not agent.settings.offsets or actor.court is None:
+        return []
+    now, before = frames.spots(actor.court), frames.spots(actor.before)
+    cells = actor.encoder.offsets[inputs.pairs(now, before)]
+    ends = combinations(now + before, 2)
+    return [Link(*end, row[row >= 0]) for end, row in zip(ends, cells, strict=True)]
+
+
+def lean(agent: Agent, outputs: Floats) -> Floats:
+    """How much UP is preferred to DOWN."""
+    sides = [move.startswith("up") - move.startswith("down") for move in agent.settings.moves]
+    preferred: Floats = agent.learner.preferences(outputs) @ np.array(sides)
+    return preferred
+
+
+def pushes(agent: Agent) -> Floats:
+    """For each input, gradient × input of `lean`. Nudging each in turn serves any network."""
+    x = agent.actor.inputs
+    nudged = x.values * (1 - NUDGE * np.eye(len(x.columns) + 1, len(x.columns)))
+    leans = lean(agent, agent.network.forward(Inputs(x.columns, nudged))[1])
+    push = np.zeros(agent.actor.encoder.size)
+    push[x.columns] = (leans[-1] - leans[:-1]) / NUDGE
+    return push
+
+
+def shared_out(push: Floats, sources: list[Indices]) -> Floats:
+    """Each source's push. Sources that turn on the same input share it equally."""
+    sharers = np.bincount(np.concatenate([np.zeros(0, int), *sources]), minlength=len(push))
+    return np.array([(push[cells] / sharers[cells]).sum() for cells in sources])

@@ -13,9 +13,9 @@ from rich.text import Text
 from pgpong.gridworld import q_learning, world
 from pgpong.gridworld.q_learning import Update
 from pgpong.gridworld.world import GOAL, MAP, MARKS, MOVES, SQUARES, START, Table
-from pgpong.pictures.outputs import check_output
-from pgpong.plumbing.options import number
+from pgpong.options.numbers import number
 from pgpong.settings import GridSettings
+from pgpong.system.files import check_output
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -113,7 +113,9 @@ def as_image(q: Table, caption: list[str], agent: int | None) -> "Image.Image":
 def teach(given: dict[str, Any], out: Path | None, live: bool) -> None:
     for field in fields(GridSettings):
         if field.name in given:
-            number(field.name, given[field.name], type(field.default), *field.metadata["range"])
+            given[field.name] = number(
+                field.name, given[field.name], type(field.default), *field.metadata["range"]
+            )
     settings = replace(GridSettings(), **given)
     q, console = q_learning.new_table(settings), Console(soft_wrap=True)
     arrows = "↑→↓←" if console.encoding.startswith("utf") else "^>v<"

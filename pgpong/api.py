@@ -1,0 +1,116 @@
+"""What `import pgpong` offers."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+
+from pgpong.evaluation import scoring
+from pgpong.evaluation.agent import Agent, Player
+from pgpong.options.numbers import Where, Whole, shown
+from pgpong.sweeps import sweep as sweeping
+from pgpong.system.errors import PgpongError, explaining_system_errors
+from pgpong.training import train as training
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from pgpong.pictures.video import Clip
+
+__all__ = [
+    "Agent", "PgpongError", "evaluate", "load", "plot", "report", "show", "sweep", "train",
+    "weights",
+]  # fmt: skip
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _public(function: Callable[P, T]) -> Callable[P, T]:
+    """A wrong call, or a file that the system refuses, is a `PgpongError` too."""
+
+    @functools.wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            inspect.signature(function).bind(*args, **kwargs)
+        except TypeError as error:
+            name = function.__name__
+            raise PgpongError(f"{name}(): {error}. See help(pgpong.{name}).") from None
+        with explaining_system_errors():
+            return function(*args, **kwargs)
+
+    return checked
+
+
+train, sweep = _public(training.train), _public(sweeping.sweep)
+
+
+@_public
+def load(path: Where | None = None, seed: int = 0, sample: bool | None = None) -> Agent:
+    """Open a checkpoint, a run's folder or a 2016 `save.p`. With no path, the pretrained agent."""
+    return Agent.load("pretrained" if path is None else path, seed, sample)
+
+
+@_public
+def evaluate(
+    agent: Player | Where | None = None,
+    games: Whole = scoring.GAMES,
+    seed: Whole = 0,
+    env: str | None = None,
+    workers: Whole | None = None,
+) -> scoring.Score:
+    """Score an agent, or any object with `reset()` and `act(frame)`, over whole games."""
+    return scoring.evaluate(_player(agent), games, seed, env, workers)
+
+
+@_public
+def show(
+    agent: Player | Where | None = None,
+    seconds: float | None = 20,
+    seed: Whole = 0,
+    saliency: bool = False,
+    env: str | None = None,
+) -> "Clip":
+    """Return a video of a game. A notebook shows it inline, and it has `.save(path)`."""
+    from pgpong.pictures.video import Clip
+
+    return Clip.of(_player(agent), seconds, seed, saliency, env)
+
+
+@_public
+def plot(*runs: Where) -> "Figure":
+    """Return the learning curves of runs, or of sweeps. With none, the latest run's."""
+    from pgpong.pictures import curves
+
+    return curves.runs_figure(curves.find_runs(runs))
+
+
+@_public
+def weights(agent: Agent | Where | None = None) -> "Figure":
+    """Return a picture of what the agent's weights look for."""
+    from pgpong.pictures.weights import weights_figure
+
+    return weights_figure(agent if isinstance(agent, Agent) else load(agent))
+
+
+@_public
+def report(
+    run: Where | None = None, games: Whole = scoring.GAMES, out: Where | None = None
+) -> Path:
+    """Write a page about a run, by default in its folder, and return its path."""
+    from pgpong.pictures.report import write_report
+
+    return write_report(run, games, out)
+
+
+def _player(agent: Any) -> Player:
+    if not (hasattr(agent, "act") or hasattr(agent, "reset") or callable(agent)):
+        return load(agent)
+    if isinstance(agent, type) or not all(
+        callable(getattr(agent, n, None)) for n in ("act", "reset")
+    ):
+        raise PgpongError(
+            f"An agent must be an object with reset() and act(frame), not {shown(agent)}."
+        )
+    return cast(Player, agent)

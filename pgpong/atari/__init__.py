@@ -1,0 +1,1 @@
+"""The emulator, and how a game ended."""

@@ -1,0 +1,41 @@
+"""The way in, and the way out: whatever goes wrong becomes a line or two and an exit code."""
+
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pgpong.system.errors import PgpongError, explaining_system_errors
+from pgpong.system.signals import STOP_SIGNALS, handling
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows pipes cannot carry every character.
+    try:
+        # Every request to stop is treated as Ctrl-C, so that half-written files are cleared away.
+        with handling(STOP_SIGNALS, signal.default_int_handler), explaining_system_errors():
+            # isort: split
+            from pgpong.cli.parsing import parse
+            from pgpong.system.threads import one_thread  # Before NumPy is imported.
+
+            if command := parse(sys.argv[1:] if words is None else words):
+                with one_thread():
+                    command.run()
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 130
+    except ModuleNotFoundError as error:
+        scripts = r".venv\Scripts\python" if sys.platform == "win32" else ".venv/bin/python"
+        steps = [
+            f"{Path(sys.executable).name} -m venv .venv",
+            f"{scripts} -m pip install -e .",
+            f"{scripts} run.py",
+        ]
+        problem = f"{error.name} is not installed. In pgpong's folder, run:\n  {' && '.join(steps)}"
+    except PgpongError as error:
+        problem = str(error)
+    else:
+        return 0
+    print(f"pgpong: {problem}", file=sys.stderr)
+    return 1

@@ -1,0 +1,65 @@
+"""The commands that draw: `plot`, `weights` and `report`. Each imports Matplotlib only to run."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from pgpong.cli import flags
+from pgpong.cli.flags import Count, File, MaybeFile
+from pgpong.evaluation.agent import Agent
+from pgpong.evaluation.scoring import GAMES
+from pgpong.system.output import say
+
+Picture = Annotated[File, Parameter(help="a .png, .svg, .pdf or .jpg")]
+
+
+@dataclass
+class Plot:
+    """Draw learning curves."""
+
+    runs: Annotated[tuple[str, ...], Parameter(name="RUN", show_default=False)] = ()
+    """folders of runs or of sweeps [default: your latest run]"""
+    _: KW_ONLY
+    out: Picture
+
+    def run(self) -> None:
+        from pgpong.pictures import curves, figures
+
+        out, runs = figures.output(self.out), curves.find_runs(self.runs)
+        figures.save(curves.runs_figure(runs), out)
+        say(f"Wrote {out}, from {', '.join(str(run.path) for run in runs)}")
+
+
+@dataclass
+class Weights:
+    """Draw what the network looks for."""
+
+    agent: flags.AgentName = None
+    _: KW_ONLY
+    out: Picture
+
+    def run(self) -> None:
+        from pgpong.pictures import figures, weights
+
+        out, agent = figures.output(self.out), Agent.load(self.agent)
+        say(f"Agent: {agent}")
+        figures.save(weights.weights_figure(agent), out)
+        say(f"Wrote {out}")
+
+
+@dataclass
+class Report:
+    """Write a page with a run's score, curves, weights and video."""
+
+    folder: Annotated[str | None, Parameter(name="RUN", help=flags.RUN)] = None
+    _: KW_ONLY
+    games: Count = str(GAMES)
+    """how many to score the best agent on"""
+    out: MaybeFile = None
+    """an .html [default: report.html in the run's folder]"""
+
+    def run(self) -> None:
+        from pgpong.pictures.report import write_report
+
+        say(f"Wrote {write_report(self.folder, self.games, self.out)}")

@@ -1,0 +1,1 @@
+"""A trained agent: loading it, and scoring it over whole games."""

@@ -1,0 +1,1 @@
+"""Marking `tutorial/homework.py`, and training an agent with a student's answers."""

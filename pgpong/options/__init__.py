@@ -1,0 +1,1 @@
+"""Reading and checking what users ask for, before any work starts."""

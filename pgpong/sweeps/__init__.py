@@ -1,0 +1,1 @@
+"""Many runs, compared: the plan, one trial, and the summary."""

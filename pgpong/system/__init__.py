@@ -1,0 +1,1 @@
+"""Errors, atomic files, signals, worker processes and the clock. Nothing here knows of Pong."""

@@ -1,0 +1,1 @@
+"""What stands around the loop: starting and resuming, workers, the budget, progress."""

@@ -1,0 +1,67 @@
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import DATA, saved, train
+
+import pgpong
+from pgpong.cli.main import main
+from pgpong.storage import recordings
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    out = tmp_path_factory.mktemp("play") / "play.npz"
+    assert main(["record", "pretrained", "--games", "2", "--out", str(out)]) == 0
+    return out
+
+
+def test_a_recording_holds_the_games_and_needs_no_pickle(played, refused):
+    games, score = recordings.load(played), pgpong.evaluate(games=2, workers=0)
+    assert [sum(step.reward for step in game) for game in games] == score.scores
+    assert [len(game) for game in games] == [game.length for game in score.results]
+    agent = pgpong.load()
+    assert all(agent.act(step.screen()) == step.action for step in games[0])
+    assert str(np.load(played)["env"]) == "ALE/Pong-v5"
+    assert played.stat().st_size < 60 * sum(map(len, games))
+    assert "never replaced" in refused("record", "pretrained", "--out", played)
+    assert "--imitate" in refused("eval", played)
+
+
+def test_a_copy_agrees_with_its_teacher_and_says_where_it_came_from(played, cli, refused):
+    out = cli("--imitate", played, "--steps", 0, "--out", "run", "--workers", 0)
+    agreed, commonest = map(int, re.findall(r"(\d+)%", out))
+    assert agreed > commonest + 15
+    assert "imitating" in saved("run/latest.pkl")["started_from"]
+    assert pgpong.evaluate("run", games=1).scores[0] > -10
+    assert "Copied" not in cli("--imitate", played, "--steps", 1, "--out", "run", "--workers", 0)
+    assert "from scratch" in refused("--imitate", played, "--out", train("plain", 0, hidden=1))
+    assert "has none" in refused("--imitate", played, "--recipe", "dqn")
+
+
+@pytest.mark.parametrize("settings", [{"network": "conv"}, {"recipe": "classic", "hidden": 8}])
+def test_a_recording_serves_any_network(played, settings):
+    recordings.save(recordings.load(played)[0][:200], "ALE/Pong-v5", Path("short.npz"))
+    taught, plain = (
+        pgpong.load(train(out, 0, imitate=files, **settings)).network.weights
+        for out, files in (("taught", "short.npz"), ("plain", None))
+    )
+    assert not any(np.array_equal(w, plain[name]) for name, w in taught.items())
+
+
+def test_a_bad_recording_gets_its_cause_and_nothing_is_written(played, refused):
+    good = dict(np.load(played))
+    Path("empty.npz").touch()
+    Path("cut off.npz").write_bytes(played.read_bytes()[:5000])
+    shutil.copy(DATA / "save_python2.p", "not a recording.npz")
+    np.savez("not a recording 2.npz", x=np.ones(3))
+    np.savez("format.npz", **good | {"format": 2})
+    np.savez("no steps.npz", **good | {"actions": np.zeros(0)})
+    np.savez("damaged.npz", **good | {"actions": good["actions"] + 9})
+    np.savez("damaged 2.npz", **good | {"counts": good["counts"][1:]})
+    for file in Path().glob("*.npz"):
+        assert file.stem.removesuffix(" 2") in refused("--imitate", played, file).replace(
+            str(file), ""
+        )
