@@ -13,12 +13,12 @@ from pathlib import Path
 
 import pgpong
 
-KILLS = 100
-SETTINGS = {"games": 2, "rollout": 32}
+KILLS = int(sys.argv[1]) if len(sys.argv) > 1 else 100
+SETTINGS = {"games": 2, "rollout": 32, "hidden": 16}
 TRAINER = f"""
 import sys, pgpong
-from pgpong.plumbing import training
-training.SAVE_SECONDS = training.FIRST_SAVE_SECONDS = 0
+from pgpong.training import trainer
+trainer.SAVE_SECONDS = trainer.FIRST_SAVE_SECONDS = 0
 pgpong.train(out=sys.argv[1], workers=int(sys.argv[2]), quiet=True, **{SETTINGS})
 """
 

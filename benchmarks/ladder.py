@@ -1,31 +1,24 @@
-"""From `classic` to `fast` one idea at a time, and `fast` without each. Run it again to resume."""
+"""From `classic` to `fast`, one idea at a time. Run it again to resume."""
 
 import csv
 import statistics
+import sys
 from collections import defaultdict
 
 from matplotlib.figure import Figure
 
 import pgpong
 
-STEPS = 200_000
+STEPS, FIRST_SEED, SEEDS, GAMES = 100_000, 100, 5, 6
 IDEAS = {  # The settings that turn each idea off.
-    "split": {"split": False},
-    "pools": {"pools": (1,)},
-    "critic": {"critic": 0, "lam": 1},
-    "passes and clip": {"passes": 1, "clip": 0},
-    "falling rate": {"rate_halves": 0},
-}
-CHANGES = {  # To `fast`. Rung 5 is already `fast` without its falling rate.
-    "without small batches": {"games": 10, "rollout": 0, "minibatch": 8192},
-    "without overlap": {"overlap": False},
-    "without split": IDEAS["split"],
-    "without pools": IDEAS["pools"],
-    "without critic": IDEAS["critic"],
-    "without lambda": {"lam": 1},
-    "without passes": {"passes": 1},
-    "without clip": {"clip": 0},
-    "with weight decay": {"weight_decay": 0.01},
+    "pools": {"split": False, "pools": (1,)},
+    "offsets": {"offsets": ()},
+    "a critic": {"critic": 0, "lam": 1},
+    "passes, clipped": {"passes": 1, "clip": 0},
+    "a falling rate": {"rate_halves": 0},
+    "STAY": {"moves": ("up", "down")},
+    "the last move": {"last_move": False},
+    "the mirror": {"mirror": False},
 }
 
 
@@ -36,36 +29,26 @@ def rungs():
         yield f"{rung + 1} {idea}", {name: value for off in to_come for name, value in off.items()}
 
 
-def draw(folder, panels):
+def draw(folder):
     scores = defaultdict(list)
     with (folder / "results.csv").open(encoding="utf-8-sig") as sheet:
         for row in csv.DictReader(sheet):
             scores[row["variant"]].append(float(row["score"]))
-    figure = Figure((10, 3.4), layout="constrained")
-    for axes, (title, names) in zip(figure.subplots(1, 2), panels.items(), strict=True):
-        for name in names:
-            axes.barh(
-                name,
-                statistics.fmean(scores[name]) + 21,
-                left=-21,
-                height=0.6,
-                alpha=0.3,
-                color="C0",
-            )
-            axes.plot(scores[name], [name] * len(scores[name]), "o", color="C0", markersize=4)
-        axes.axvline(0, color="0.3", linewidth=1, linestyle="--")
-        axes.set(title=title, xlim=(-21, 14), xticks=range(-21, 15, 7))
-        axes.set_xlabel(f"score after {STEPS:,} steps (a dot for each seed)")
-        axes.invert_yaxis()
-        axes.spines[["top", "right"]].set_visible(False)
+    figure = Figure((7.5, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for name, seeds in scores.items():
+        axes.barh(name, statistics.fmean(seeds) + 21, left=-21, height=0.6, alpha=0.3, color="C0")
+        axes.plot(seeds, [name] * len(seeds), "o", color="C0", markersize=4)
+    axes.axvline(0, color="0.3", linewidth=1, linestyle="--")
+    axes.set(xlim=(-21, 21), xticks=range(-21, 22, 7))
+    axes.set_xlabel(f"score after {STEPS:,} steps (a dot for each seed)")
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(folder / "ladder.png", dpi=110)
     print(f"Wrote {folder / 'ladder.png'}")
 
 
 if __name__ == "__main__":
-    ladder = dict(rungs())
-    out = pgpong.sweep(ladder | CHANGES, seed=23, steps=STEPS, out="checkpoints/ladder")
-    *_, top = ladder
-    draw(
-        out, {"Adding one idea at a time": ladder, "Changing one thing in rung 6": [top, *CHANGES]}
-    )
+    workers = sys.argv[1] if len(sys.argv) > 1 else None
+    plan = {"seed": FIRST_SEED, "seeds": SEEDS, "steps": STEPS, "games": GAMES, "workers": workers}
+    draw(pgpong.sweep(dict(rungs()), out="checkpoints/ladder", **plan))

@@ -13,20 +13,37 @@ from unittest.mock import patch
 from measure import PGPONG, timed
 
 import pgpong
-from pgpong import frames, play
-from pgpong.plumbing import arcade, emulator, training
-from pgpong.system.workers import worker_count
+from pgpong import play
+from pgpong.atari import emulator
+from pgpong.system.workers import core_count
+from pgpong.training import rollouts, trainer
 
 HERE = Path(__file__).parent
-CORES = worker_count()
-STEPS = {"fast": 400_000, "classic": 100_000, "dqn": 100_000}
+CORES = core_count()
+RUNS = {
+    "fast": ["--steps", "200k"],
+    "classic": ["--steps", "60k", "--recipe", "classic"],
+    "dqn": ["--steps", "60k", "--recipe", "dqn"],
+    "conv": ["--steps", "40k", "--network", "conv"],
+}
+TUTORIAL = """
+import sys, time, pong_2016
+start, learn, steps = time.perf_counter(), pong_2016.learn, 0
+
+def learn_once(model, mean_square, games):
+    learn(model, mean_square, games)
+    sys.exit(print(sum(len(game[2]) for game in games) / (time.perf_counter() - start)))
+
+pong_2016.learn = learn_once
+pong_2016.main()
+"""
 BARE = """
 import random, time
 from ale_py import ALEInterface, roms
 ale = ALEInterface()
 ale.setInt("frame_skip", 4)
 ale.loadROM(str(roms.get_rom_path("pong")))
-moves = random.choices([3, 4], k=15_000)
+moves = random.choices([3, 4], k=10_000)
 start = time.perf_counter()
 for move in moves:
     if ale.act(move) and ale.game_over():
@@ -42,7 +59,7 @@ def bare_rate():
 
 
 def split(run):
-    """Microseconds per step in each part, as `run` trains on in this one process."""
+    """Microseconds per step in each part, as a new run trains in this one process."""
     spent = Counter()
 
     def clocked(owner, name, part):
@@ -56,22 +73,19 @@ def split(run):
 
         return patch.object(owner, name, wrapper)
 
-    before = pgpong.load(run / "latest.pkl").steps
     with (
         clocked(emulator.Pong, "step", "emulator"),
-        clocked(play, "lit_pixels", "frames"),
-        clocked(play, "difference", "frames"),
-        clocked(frames.Encoding, "one", "frames"),
-        clocked(arcade, "play", "play"),
-        clocked(arcade.Arcade, "play_batch", "batch"),
-        clocked(training.Training, "_learn", "all"),
+        clocked(play.Actor, "encode", "inputs"),
+        clocked(play, "play", "play"),
+        clocked(rollouts.Arcade, "play_batch", "batch"),
+        clocked(trainer.Trainer, "_learn", "all"),
     ):
-        pgpong.train(out=run, steps=before + 20_000, workers=0, quiet=True)
-    steps = pgpong.load(run / "latest.pkl").steps - before
-    spent["acting"] = spent["play"] - spent["emulator"] - spent["frames"]
+        pgpong.train(out=run, steps=20_000, workers=0, quiet=True)
+    steps = pgpong.load(run / "latest.pkl").steps
+    spent["acting"] = spent["play"] - spent["emulator"] - spent["inputs"]
     spent["learning"] = spent["all"] - spent["batch"]
     return {
-        part: 1e6 * spent[part] / steps for part in ("emulator", "frames", "acting", "learning")
+        part: 1e6 * spent[part] / steps for part in ("emulator", "inputs", "acting", "learning")
     }
 
 
@@ -82,24 +96,26 @@ def main():
 
     results, bares = {}, [bare_rate()]
     with tempfile.TemporaryDirectory() as folder:
-        for recipe, steps in STEPS.items():
-            run = Path(folder, recipe)
-            seconds, peak, _ = timed(*PGPONG, "--recipe", recipe, "--steps", steps, "--out", run)
-            results[recipe] = pgpong.load(run / "latest.pkl").steps / seconds, peak
+        for name, flags in RUNS.items():
+            run = Path(folder, name)
+            seconds, peak, _ = timed(*PGPONG, *flags, "--out", run)
+            results[name] = pgpong.load(run / "latest.pkl").steps / seconds, peak
             bares.append(bare_rate())
-        parts = split(Path(folder, "fast"))
-    seconds, peak, output = timed(*PGPONG, "eval", "pretrained", "--json")
+        parts = split(Path(folder, "early"))
+        tutorial = str(HERE.parent / "tutorial")
+        script = f"import os, sys; os.chdir({folder!r}); sys.path.append({tutorial!r})"
+        _, peak, output = timed(sys.executable, "-c", script + TUTORIAL)
+        results["pong_2016.py"] = float(output.splitlines()[-1]), peak
+    seconds, peak, output = timed(*PGPONG, "eval", "pretrained", "--json", "--games", 16)
     results["eval"] = json.loads(output)["steps"] / seconds, peak
-    _, peak, output = timed(sys.executable, HERE / "dense_2016.py")
-    results["dense 2016 loop"] = float(output), peak
     if peer:
         _, peak, output = timed(peer, HERE / "peer_sb3.py", "--minutes", 0.5)
         results["Stable-Baselines3 PPO"] = json.loads(output.splitlines()[-1])["steps_per_s"], peak
 
-    bare, dense = sum(bares) / len(bares), results["dense 2016 loop"][0]
+    bare, dense = sum(bares) / len(bares), results["pong_2016.py"][0]
     spread = f"{min(bares):,.0f} to {max(bares):,.0f}"
     print(f"Bare emulator on {CORES} cores: {bare:,.0f} steps/s ({spread})\n")
-    print("| | Steps/s | Share of bare | Times the dense loop | Peak MB |\n|---|--:|--:|--:|--:|")
+    print("| | Steps/s | Share of bare | Times pong_2016.py | Peak MB |\n|---|--:|--:|--:|--:|")
     for name, (rate, peak) in results.items():
         print(f"| {name} | {rate:,.0f} | {rate / bare:.0%} | {rate / dense:.2f} | {peak:.0f} |")
 

@@ -4,7 +4,7 @@ import pickle
 from dataclasses import asdict
 from typing import Any
 
-from pgpong.loop import NETWORKS, Run
+from pgpong.loop import Learner, Run, network_of
 from pgpong.rmsprop import RMSProp
 from pgpong.settings import Settings
 
@@ -23,9 +23,9 @@ def for_resuming(run: Run) -> Checkpoint:
     return for_playing(run) | {"optimiser": vars(run.optimiser), "memory": run.memory}
 
 
-def restore(saved: Checkpoint) -> Run:
+def restore(saved: Checkpoint, learner: Learner) -> Run:
     settings = Settings(**saved["settings"])
-    network = NETWORKS[settings.network](saved["weights"])
+    network = network_of(settings, learner, saved["weights"])
     return Run(settings, network, RMSProp(**saved["optimiser"]), saved["steps"], saved["memory"])
 
 

@@ -124,7 +124,7 @@ class ConvNetwork(Network):
     """Two convolutions, and on their output the two layers of the plain network."""
 
     DEFAULTS: ClassVar[dict[str, Any]] = {
-        "stack": True, "split": True, "pools": (1,), "spots": False, "offsets": (),
+        "stack": True, "split": True, "pools": (1,), "offsets": (),
         "last_move": False,
     }  # fmt: skip
 

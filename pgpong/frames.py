@@ -1,5 +1,8 @@
 """Frames: from the screen to the court, what changed on it, and where things are."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,9 +29,25 @@ def difference(now: Court, before: Court) -> NDArray[np.bool_]:
 
 
 def spots(lit: Court) -> Spots:
-    """One point for each thing, its top-left corner. They are listed from right to left."""
+    """One point for each thing, the middle of its left edge. They are listed from right to left."""
     pixels = set(lit.ravel().nonzero()[0].tolist())  # Numbered along the rows.
-    corners = [
-        p for p in pixels if p - SIDE not in pixels and (p - 1 not in pixels or p % SIDE == 0)
-    ]
-    return sorted([(p % SIDE, p // SIDE) for p in corners], reverse=True)
+    edge = {p for p in pixels if p - 1 not in pixels or p % SIDE == 0}
+    found = []
+    for top in edge:
+        if top - SIDE not in edge:
+            bottom = top
+            while bottom + SIDE in edge:
+                bottom += SIDE
+            found.append((top % SIDE, (top // SIDE + bottom // SIDE) // 2))
+    return sorted(found, reverse=True)
+
+
+@dataclass
+class Frame:
+    """A court is used twice, as this frame and then as the last, so its spots are kept."""
+
+    court: Court
+
+    @cached_property
+    def spots(self) -> Spots:
+        return spots(self.court)

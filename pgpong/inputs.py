@@ -1,6 +1,6 @@
 """Inputs: what the network is told of the last two frames.
 
-Places say where on the court something is. Offsets say where one thing is from another, which
+Places say where on the court something changed. Offsets say where one thing is from another, which
 means the same at every height of the court, and so need be learned only once.
 
 Both lay grids over what they describe, with an input for each cell. Coarse cells are visited often
@@ -13,12 +13,13 @@ from itertools import combinations
 import numpy as np
 
 from pgpong import frames
-from pgpong.frames import PIXELS, SIDE, Court, Spots
+from pgpong.frames import PIXELS, SIDE, Frame
 from pgpong.settings import Settings
 from pgpong.sparse import Indices, Inputs
 
 PAIRINGS = 3  # Both spots in this frame, one in each, or both in the last.
 HALVES = 2  # Each half of the court has its own offsets, since each has its own paddle.
+SPAN = 2 * SIDE + 1  # An offset runs from -SIDE to SIDE.
 
 
 class Encoder:
@@ -33,20 +34,19 @@ class Encoder:
         self.size += len(settings.moves) * settings.last_move
 
     def _place_grid(self, pool: int) -> Indices:
-        """The input for each channel and pixel, in a grid of `pool` × `pool` cells."""
-        channel, y, x = np.indices((4 if self.settings.spots else 2, SIDE, SIDE)).reshape(3, -1)
-        if not self.settings.split:
-            channel = np.maximum(channel - 1, 0)  # The first two share their inputs.
+        """The input for each channel, y and x, in a grid of `pool` × `pool` cells."""
+        channel, y, x = np.indices((2, SIDE, SIDE)).reshape(3, -1)
         cells = SIDE // pool
-        return self._number((channel * cells + y // pool) * cells + x // pool)
+        return self._number((channel * self.settings.split * cells + y // pool) * cells + x // pool)
 
     def _offset_grid(self, cell: int) -> Indices:
         """The input for each pairing, half, dy and dx, or -1 if that is out of the grid's reach."""
-        reach, across = self.settings.reach, 2 * self.settings.reach
-        pairing, half, dy, dx = np.ogrid[:PAIRINGS, :HALVES, -SIDE:SIDE, -SIDE:SIDE]
-        row, column = dy // cell + reach, dx // cell + reach
-        inside = (row >= 0) & (row < across) & (column >= 0) & (column < across)
-        cells = ((pairing * HALVES + half) * across + row) * across + column
+        reach, across = self.settings.reach, 2 * self.settings.reach + 1
+        pairing, half, dy, dx = np.ogrid[:PAIRINGS, :HALVES, -SIDE : SIDE + 1, -SIDE : SIDE + 1]
+        # Rounding away from zero lets even the coarsest grid tell above from below.
+        row, column = (np.sign(d) * ((abs(d) + cell - 1) // cell) for d in (dy, dx))
+        inside = (abs(row) <= reach) & (abs(column) <= reach)
+        cells = ((pairing * HALVES + half) * across + row + reach) * across + column + reach
         return np.where(inside, self._number(cells * inside), -1).ravel()
 
     def _number(self, cells: Indices) -> Indices:
@@ -54,12 +54,13 @@ class Encoder:
         first, self.size = self.size, self.size + int(cells.max()) + 1
         return first + cells
 
-    def pixels(self, now: Court, before: Court) -> Indices:
-        """The lit pixels of the first two channels: what appeared and vanished, or the frames."""
-        both = np.array([now, before]) if self.settings.stack else frames.difference(now, before)
-        return both.ravel().nonzero()[0]
+    def pixels(self, now: Frame, before: Frame) -> Indices:
+        """The lit pixels of two channels: what appeared and what vanished, or the two frames."""
+        courts = now.court, before.court
+        channels = np.array(courts) if self.settings.stack else frames.difference(*courts)
+        return channels.ravel().nonzero()[0]
 
-    def encode(self, now: Court, before: Court, last_move: int | None = None) -> Inputs:
+    def encode(self, now: Frame, before: Frame, last_move: int | None = None) -> Inputs:
         settings = self.settings
         x = np.zeros(self.size + 1, np.int8)  # What is out of reach, at -1, lands on the spare.
 
@@ -68,33 +69,18 @@ class Encoder:
         if not settings.split:  # As in 2016: one input a pixel, which is -1 if it vanished.
             x[self.places.take(pixels[pixels >= PIXELS], axis=0)] = -1
 
-        if settings.spots or settings.offsets:
-            spots = frames.spots(now), frames.spots(before)
-            if settings.spots:
-                x[self.places.take(spot_pixels(*spots), axis=0)] = 1
-            if settings.offsets:
-                x[self.offsets.take(pairs(*spots), axis=0)] = 1
-
+        if settings.offsets:
+            x[self.offsets.take(pairs(now, before), axis=0)] = 1
         if settings.last_move and last_move is not None:
             x[self.first_move + last_move] = 1
         return Inputs.of(x[:-1])
 
 
-def spot_pixels(now: Spots, before: Spots) -> list[int]:
-    """The spots as lit pixels of two more channels. Unlike a difference, they show what is still."""
-    return [
-        (channel * SIDE + y) * SIDE + x
-        for channel, spots in [(2, now), (3, before)]
-        for x, y in spots
-    ]
-
-
-def pairs(now: Spots, before: Spots) -> list[int]:
+def pairs(now: Frame, before: Frame) -> list[int]:
     """For each two spots, their place in an offset grid: [pairing, first one's half, dy, dx]."""
-    spots = [(0, x, y) for x, y in now] + [(1, x, y) for x, y in before]
-    span = 2 * SIDE
+    spots = [(0, x, y) for x, y in now.spots] + [(1, x, y) for x, y in before.spots]
     return [
-        (((age + other) * HALVES + x * HALVES // SIDE) * span + v - y + SIDE) * span + u - x + SIDE
+        (((age + other) * HALVES + x * HALVES // SIDE) * SPAN + v - y + SIDE) * SPAN + u - x + SIDE
         for (age, x, y), (other, u, v) in combinations(spots, 2)
     ]
 

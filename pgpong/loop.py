@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from pgpong import inputs
+from pgpong import inputs, mirror
 from pgpong.convolution import ConvNetwork
-from pgpong.network import Gradient, Network, Shapes
+from pgpong.network import Gradient, Network, Shapes, Weights
 from pgpong.play import Batch
 from pgpong.rmsprop import RMSProp
 from pgpong.settings import Settings
@@ -51,6 +51,15 @@ def weight_shapes(settings: Settings, learner: Learner) -> Shapes:
     return NETWORKS[settings.network].shapes(settings, size, learner.output_count(settings))
 
 
+def network_of(settings: Settings, learner: Learner, weights: Weights) -> Network:
+    kind = NETWORKS[settings.network]
+    if not settings.mirror:
+        return kind(weights)
+    return mirror.Mirrored(
+        weights, kind, *mirror.reflections(settings, learner.output_count(settings))
+    )
+
+
 @dataclass
 class Run:
     """Everything that learning changes."""
@@ -68,7 +77,7 @@ class Run:
             name: kind.first_values(name, shape, rng).astype(np.float32)
             for name, shape in weight_shapes(settings, learner).items()
         }
-        return cls(settings, kind(weights), RMSProp.start(weights))
+        return cls(settings, network_of(settings, learner, weights), RMSProp.start(weights))
 
     @property
     def learning_rate(self) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from pgpong import frames, inputs
-from pgpong.frames import Court, Screen
+from pgpong.frames import Frame, Screen
 from pgpong.network import Network
 from pgpong.settings import MOVES, Settings
 from pgpong.sparse import Floats, Indices, InputTable
@@ -34,7 +34,7 @@ class Actor:
 
     def reset(self, last_screen: Screen | None = None, last_action: int | None = None) -> None:
         """Start a game, or take one up in the middle."""
-        self.court: Court | None = None if last_screen is None else frames.court(last_screen)
+        self.now = None if last_screen is None else Frame(frames.court(last_screen))
         self.made(last_action)
 
     def made(self, action: int | None) -> None:
@@ -42,8 +42,8 @@ class Actor:
         self.move = self.actions.index(action) if action in self.actions else None
 
     def encode(self, screen: Screen) -> None:
-        now = frames.court(screen)
-        self.before, self.court = now if self.court is None else self.court, now
+        now = Frame(frames.court(screen))
+        self.before, self.now = self.now or now, now
         self.inputs = self.encoder.encode(now, self.before, self.move)
 
     def look(self, screen: Screen) -> None:

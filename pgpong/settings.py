@@ -61,8 +61,7 @@ class Settings:
     # Inputs
     split: bool = setting(True, "separate inputs for pixels that appear and vanish", shapes=True)
     stack: bool = setting(False, "the two frames in place of their difference", shapes=True)
-    pools: tuple[int, ...] = setting((4, 8, 16), "cell sizes of the places", 1, 160, shapes=True)
-    spots: bool = setting(True, "places for things' corners too", before=False, shapes=True)
+    pools: tuple[int, ...] = setting((8, 16), "cell sizes of the places", 1, 160, shapes=True)
     offsets: tuple[int, ...] = setting(
         (1, 2, 4, 8), "cell sizes of the offsets; 0 is none", 0, 80, before=(), shapes=True)
     reach: int = setting(8, "cells each way in a grid of offsets", 1, 80, shapes=True)
@@ -70,10 +69,11 @@ class Settings:
 
     # The network
     network: str = setting("dense", "two plain layers, or convolutions first", shapes=True)
-    hidden: int = setting(256, "hidden units", 1, 1024, shapes=True)
+    hidden: int = setting(128, "hidden units", 1, 1024, shapes=True)
+    mirror: bool = setting(True, "also see the court upside down", before=False, shapes=True)
 
     # Returns
-    gamma: float = setting(0.985, "what a reward is worth for each step that it is away", 0, 1)
+    gamma: float = setting(0.99, "what a reward is worth for each step that it is away", 0, 1)
 
     # RMSProp
     learning_rate: float = setting(1.2e-3, "the size of a weight's usual step", 0, 1)
@@ -85,16 +85,16 @@ class Settings:
     minibatch: int = setting(128, "steps per update", 1, 8192)
     passes: int = setting(2, "times that a step is learned from, on average", 1, 64)
     critic: float = setting(4.0, "weight of the value's error; 0 is no critic", 0, 100)
-    lam: float = setting(0.9, "1 trusts the rewards that came, 0 the critic", 0, 1)
+    lam: float = setting(0.87, "1 trusts the rewards that came, 0 the critic", 0, 1)
     clip: float = setting(0.25, "how far a move's chance may shift; 0 is no limit", 0, 100)
 
     # Q-learning
-    replay: int = setting(200_000, "steps remembered; 0 is the last batch alone", 0, 1e6)
-    target_every: int = setting(4000, "steps between target networks; 0 is none")
+    replay: int = setting(50_000, "steps remembered; 0 is the last batch alone", 0, 1e6)
+    target_every: int = setting(1000, "steps between target networks; 0 is none")
     double: bool = setting(False, "the network picks the next move; its target values it")
-    lookahead: int = setting(10, "real rewards used before the estimate takes over", 1, 100)
+    lookahead: int = setting(5, "real rewards used before the estimate takes over", 1, 100)
     epsilon: float = setting(0.01, "final chance of a random move", 0, 1)
-    explore_steps: int = setting(50_000, "steps over which that chance falls from 1", 1)
+    explore_steps: int = setting(20_000, "steps over which that chance falls from 1", 1)
 
     def growth(self, steps: int) -> int:
         """How many times their first size the batch and the minibatch are, after `steps`."""
@@ -107,7 +107,7 @@ class GridSettings:
     """For the `gridworld` command."""
 
     alpha: float = setting(0.5, "how far a value moves towards its target", 1e-6, 1)
-    gamma: float = setting(0.9, "what a reward is worth for each move that it is away", 0, 0.999)
+    gamma: float = setting(0.87, "what a reward is worth for each move that it is away", 0, 0.999)
     epsilon: float = setting(0.1, "the chance of a random move", 0, 1)
     start_value: float = setting(0.0, "what the table holds at first", -100, 100)
     episodes: int = setting(300, "walks from the start", 1, 100_000)

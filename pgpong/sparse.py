@@ -35,6 +35,23 @@ class Rows(NamedTuple):
     values: Floats  # (k, ...)
 
 
+def add(first: Floats | Rows, second: Floats | Rows) -> Floats | Rows:
+    """The sum of two gradients of the same kind."""
+    if not (isinstance(first, Rows) and isinstance(second, Rows)):
+        return np.add(first, second)  # type: ignore[no-any-return, unused-ignore]
+    rows, place = compact(np.concatenate([first.rows, second.rows]))
+    values = np.zeros((len(rows), *first.values.shape[1:]), first.values.dtype)
+    values[place[: len(first.rows)]] = first.values
+    values[place[len(first.rows) :]] += second.values
+    return Rows(rows, values)
+
+
+def compact(indices: Indices) -> tuple[Indices, Indices]:
+    """Which numbers occur, and where each index stands among those: a quick `np.unique`."""
+    used = np.bincount(indices) > 0
+    return used.nonzero()[0], (used.cumsum() - 1)[indices]
+
+
 @dataclass
 class InputTable:
     """The inputs of many steps, to learn from later. Short rows are filled up with zeros."""
@@ -67,12 +84,10 @@ class InputTable:
     def matrix(self) -> Inputs:
         """All of its steps at once, as the network takes them."""
         filled = self.values != 0
-        columns = self.columns[filled].astype(np.intp)
-        used = np.bincount(columns) > 0
-        place = used.cumsum() - 1  # Where each input stands once the unused ones are gone.
-        values = np.zeros((len(self), used.sum()), np.float32)
-        values[filled.nonzero()[0], place[columns]] = self.values[filled]
-        return Inputs(used.nonzero()[0], values)
+        columns, place = compact(self.columns[filled].astype(np.intp))
+        values = np.zeros((len(self), len(columns)), np.float32)
+        values[filled.nonzero()[0], place] = self.values[filled]
+        return Inputs(columns, values)
 
 
 def widen(array: NDArray[Any], width: int) -> NDArray[Any]:

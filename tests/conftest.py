@@ -2,6 +2,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import ale_py
@@ -11,13 +12,14 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import pgpong
+from pgpong import inputs
+from pgpong.cli.main import main
+from pgpong.frames import Frame
 from pgpong.learners import LEARNERS
 from pgpong.loop import Run
 from pgpong.options.checks import choose_settings
 from pgpong.play import Rollout
 from pgpong.sparse import InputTable, Rows
-from pgpong import inputs
-from pgpong.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests/data"
@@ -121,7 +123,9 @@ def random_court(rng):
 
 def random_inputs(settings, rng, steps):
     encoder = inputs.encoder(settings)
-    return [encoder.encode(random_court(rng), random_court(rng), 0) for _ in range(steps)]
+    return [
+        encoder.encode(Frame(random_court(rng)), Frame(random_court(rng)), 0) for _ in range(steps)
+    ]
 
 
 def random_rollout(run, rewards, rng):
@@ -148,7 +152,7 @@ def dense_gradient(gradient, weights):
 
 
 def in_float64(network):
-    return type(network)({name: w.astype(float) for name, w in network.weights.items()})
+    return replace(network, weights={name: w.astype(float) for name, w in network.weights.items()})
 
 
 def assert_is_gradient(gradient, objective, weights, rng):

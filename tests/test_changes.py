@@ -29,11 +29,12 @@ first, run, whole = (pgpong.load(p) for p in ("run/snapshots/000000000000.pkl", 
 for name, w in run.network.weights.items():
     assert (w == whole.network.weights[name]).all()
     assert abs(w - first.network.weights[name]).max() > 1e-3
-print(run.settings, {name: w.shape for name, w in run.network.weights.items()}, run.actor.encoder.places.shape)
+print(run.settings, {name: w.shape for name, w in run.network.weights.items()})
+print(run.actor.encoder.places.shape)
 if hasattr(run.settings, "spread"):
     print("older:", pgpong.load(sys.argv[1]).settings.spread)
 """
-SIGNS = ["recipe='raw'", "'b1': (8,)", "'W3': (32, 4)", "older: 1.0", "(102400, ", "'upfire'"]
+SIGNS = ["recipe='raw'", "'b1': (8,)", "'W3': (32, 4)", "older: 1.0", "(51200, ", "'upfire'"]
 
 
 def apply(diff):

@@ -1,17 +1,22 @@
 import doctest
 import re
 import textwrap
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
-from pgpong.options.checks import FIELDS, flag, uses
-from pgpong.settings import RECIPES
+from pgpong.learners import LEARNERS
+from pgpong.options.checks import FIELDS, typed, users
+from pgpong.options.numbers import flag
 
 ROOT = Path(__file__).parents[1]
-CHAPTERS = sorted(ROOT.glob("docs/[0-9]-*.md"))
-PAGES = [ROOT / "README.md", ROOT / "checkpoints/README.md", *ROOT.glob("docs/*.md")]
+CHAPTERS = [*sorted(ROOT.glob("docs/[0-9]*.md")), ROOT / "docs/changing.md"]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "checkpoints/README.md",
+    *ROOT.glob("docs/*.md"),
+]
 
 
 @pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.name)
@@ -40,13 +45,22 @@ def test_github_can_show_the_maths(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(
+        r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")
+    ):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 def test_the_reference_has_every_setting_and_default():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     for name, field in FIELDS.items():
-        values = [asdict(s)[name] if uses(recipe, name) else "" for recipe, s in RECIPES.items()]
-        cells = [f"`{flag(name)}`", *map(str, values), field.metadata["gloss"]]
+        values = [
+            typed(getattr(learner.DEFAULTS, name)) * (recipe in users(name))
+            for recipe, learner in LEARNERS.items()
+        ]
+        cells = [f"`{flag(name)}`", *values, field.metadata["gloss"]]
         assert " | ".join(cells) in reference

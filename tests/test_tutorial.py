@@ -15,6 +15,7 @@ from conftest import ROOT, dense, new_run, random_court
 
 import pgpong
 from pgpong import frames, inputs, loop
+from pgpong.frames import Frame
 from pgpong.learners import actor_critic, reinforce
 from pgpong.play import Rollout
 from pgpong.sparse import Inputs, InputTable
@@ -31,7 +32,7 @@ def test_each_is_short_and_stands_alone(name, most):
 def test_classic_sees_what_the_2016_program_sees(gym_frames):
     encoder = inputs.encoder(reinforce.DEFAULTS)
     for before, now in pairwise(gym_frames):
-        ours = encoder.encode(frames.court(now[..., 0]), frames.court(before[..., 0]))
+        ours = encoder.encode(*(Frame(frames.court(f[..., 0])) for f in (now, before)))
         assert np.array_equal(
             dense(ours, 6400), pong_2016.preprocess(now) - pong_2016.preprocess(before)
         )
@@ -41,14 +42,15 @@ def test_classic_sees_what_the_2016_program_sees(gym_frames):
 
 def test_fast_sees_what_the_fast_program_sees(gym_frames):
     encoder, rng = inputs.encoder(actor_critic.DEFAULTS), np.random.default_rng(0)
+    flip = new_run(hidden=1).network.flip
     courts = [pong_fast.preprocess(frame) for frame in gym_frames]
     assert all(
         np.array_equal(c, frames.court(f[..., 0])) for c, f in zip(courts, gym_frames, strict=True)
     )
     courts += [random_court(rng) for _ in range(200)]
     for (before, now), move in zip(pairwise(courts), itertools.cycle([None, 0, 1, 2])):
-        ours = dense(encoder.encode(now, before, move), encoder.size)
-        assert np.array_equal(ours, pong_fast.encode(now, before, move))
+        ours = dense(encoder.encode(Frame(now), Frame(before), move), encoder.size)
+        assert np.array_equal([ours, ours[flip]], pong_fast.encode(now, before, move))
 
 
 def table(rows):
@@ -90,16 +92,16 @@ def test_fast_makes_the_fast_programs_updates():
     run = new_run(hidden=6)
     start = {name: w.copy() for name, w in run.network.weights.items()}
     model, mean_square = dict(start), {"W1": 0, "W2": 0}
-    assert pong_fast.BATCH == run.settings.games * run.settings.rollout
+    assert run.settings.games * run.settings.rollout == pong_fast.BATCH
     with gym.make("ALE/Pong-v5") as env:
         game = pong_fast.play(env, model, np.random.default_rng(0))
         for steps in (512, 1024):
             batch = list(itertools.islice(game, 513))
             x, outputs, moves, rewards = map(np.array, zip(*batch, strict=True))
-            rollout = Rollout(table(x), outputs, moves[:-1], rewards[:-1].astype(np.float32))
+            rollout = Rollout(table(x[:, 0]), outputs, moves[:-1], rewards[:-1].astype(np.float32))
             next(loop.train(run, actor_critic, lambda _, rollout=rollout: [rollout]))
             rng = np.random.default_rng([0, steps])
-            pong_fast.learn(model, mean_square, batch, pong_fast.rate_at(steps), rng)
+            pong_fast.learn(model, mean_square, batch, steps, rng)
     assert_same_updates(run, model, start)
 
 

@@ -3,7 +3,7 @@
 ALE moves only the first player's knob, so the second is turned inside its saved state.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ale_py import ALEInterface
 
 GAME, SERVER, BALL_HEIGHT = 0x16, 0x12, 0x36  # Bytes of the cartridge's memory.
+RIGHTWARDS = {0x31: 129, 0x3A: 255}  # The ball's column and speed, as it is served to the right.
 TWO_PLAYERS, RIGHT, RESET = 2, 1, 40
 KNOB = slice(4, 8)  # The second knob's bytes in a saved state.
 LOWEST, HIGHEST, TURN = 27_450, 790_196, 23_000  # ALE's range for a knob, and a frame's turn.
@@ -41,7 +42,7 @@ class TwoPlayerPong(Pong):
 
     def start(self, rng: np.random.Generator, paused: Paused | None = None) -> None:
         super().start(rng, paused)
-        self.left_action = self._left_held = 0
+        self.left_action = self._left_held = self._last_point = 0
 
     def _frame(self, move: int) -> int:
         asked = JOYSTICK[self.left_action]
@@ -49,16 +50,22 @@ class TwoPlayerPong(Pong):
         if turn := TURNS.get(self._left_held):
             self._turn_left_knob(turn)
         move = RELEASED.get(move, move)
-        if not self.ale.getRAM()[BALL_HEIGHT]:  # No ball is in play.
+        if serving := not self.ale.getRAM()[BALL_HEIGHT]:  # No ball is in play.
             self.ale.setRAM(SERVER, RIGHT)
-            move = PRESSED[move]
-        return super()._frame(move)
+        reward = super()._frame(PRESSED[move] if serving else move)
+        if serving and self._last_point < 0:  # As against the computer, the loser receives.
+            for address, value in RIGHTWARDS.items():
+                self.ale.setRAM(address, value)
+        self._last_point = reward or self._last_point
+        return reward
 
     def _turn_left_knob(self, turn: int) -> None:
-        state = self.ale.cloneState()
-        data = bytearray(state.__getstate__())  # type: ignore[arg-type, call-overload, unused-ignore]
+        state: Any = self.ale.cloneState()
+        saved = state.__getstate__()
+        wrapped = isinstance(saved, tuple)  # As in ale-py 0.11, the last for Intel Macs.
+        data = bytearray(saved[0] if wrapped else saved)
         knob = min(max(int.from_bytes(data[KNOB], "little") + turn, LOWEST), HIGHEST)
         data[KNOB] = knob.to_bytes(4, "little")
-        turned = type(state).__new__(type(state))  # As pickle does it, which every ale-py allows.
-        turned.__setstate__(bytes(data))  # type: ignore[arg-type, attr-defined, unused-ignore]
+        turned = type(state).__new__(type(state))
+        turned.__setstate__((bytes(data),) if wrapped else bytes(data))
         self.ale.restoreState(turned)

@@ -13,20 +13,15 @@ from pgpong.learners import LEARNERS
 from pgpong.options.checks import CHOICES, typed, users
 from pgpong.settings import ENVS, GridSettings, Settings
 
-N = Parameter(metavar="N")
 AGENT = "a checkpoint, a run's folder, a 2016 save.p, or pretrained [default: your latest run]"
 RUN = "a run's folder [default: your latest run]"
 
-Count = Annotated[str, N]
-MaybeCount = Annotated[str | None, N]
-File = Annotated[str, Parameter(metavar="FILE")]
-MaybeFile = Annotated[str | None, Parameter(metavar="FILE")]
 Switch = Annotated[bool, Parameter(show_default=False)]
 AgentName = Annotated[str | None, Parameter(help=AGENT, name="AGENT")]
-Seed = Annotated[str, N, Parameter(help="of the first game")]
+Seed = Annotated[str, Parameter(help="of the first game")]
 Env = Annotated[str | None, Parameter(help=f"{', '.join(ENVS)} [default: the agent's own game]")]
 Workers = Annotated[
-    str | None, N, Parameter(help="processes to play in; 0 keeps to this one [default: one a core]")
+    str | None, Parameter(help="processes to play in; 0 keeps to this one [default: one a core]")
 ]
 Sample = Annotated[
     bool | None,
@@ -58,7 +53,6 @@ def _flags_of(settings: type, defaults: Callable[["Field[Any]"], str]) -> Any:
             group=group,
             negative_bool="no-",
             consume_multiple=kind == list[str],
-            metavar="NAME" if choices else "N",
         )
         flags.append((setting.name, Annotated[kind | None, about], field(default=None)))
     return make_dataclass(f"{settings.__name__}Flags", flags, kw_only=True)

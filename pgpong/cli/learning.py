@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from pgpong.cli import flags
-from pgpong.cli.flags import Count, GridFlags, MaybeCount, MaybeFile, SettingFlags, Switch
+from pgpong.cli.flags import GridFlags, SettingFlags, Switch
 from pgpong.evaluation.scoring import GAMES
 from pgpong.options.numbers import path
 from pgpong.storage.folder import RUNS
@@ -20,20 +20,20 @@ from pgpong.training.train import train
 class Train(SettingFlags):  # type: ignore[misc]
     """Train an agent, or resume a run. Its settings are fixed when it starts."""
 
-    out: Annotated[str | None, Parameter(metavar="DIR")] = None
+    out: str | None = None
     """the run's folder [default: checkpoints/RECIPE]"""
-    steps: MaybeCount = None
+    steps: str | None = None
     """stop when the run has taken this many in all"""
-    minutes: MaybeCount = None
+    minutes: str | None = None
     """stop this long after starting"""
-    hours: MaybeCount = None
+    hours: str | None = None
     """the same, added to any minutes [default: 8, if there is no other limit]"""
     workers: flags.Workers = None
     fresh: Switch = False
     """start again in the same folder; the old run is moved aside"""
-    start_from: Annotated[str | None, Parameter(metavar="AGENT")] = None
+    start_from: str | None = None
     """begin a new run with this agent's weights"""
-    imitate: Annotated[list[str] | None, Parameter(consume_multiple=True, metavar="FILE")] = None
+    imitate: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None
     """begin a new run by copying the play in these recordings"""
     tensorboard: Switch = False
     """log for TensorBoard too (an extra)"""
@@ -51,18 +51,18 @@ class Sweep:
     grid: Annotated[tuple[str, ...], Parameter(name="SETTING=A,B", show_default=False)] = ()
     """such as learning_rate=1e-3,3e-3 or split=true,false or pools=1,2+4+8"""
     _: KW_ONLY
-    seeds: Count = str(sweep.SEEDS)
+    seeds: str = str(sweep.SEEDS)
     """how many runs of each combination"""
-    seed: Count = "0"
+    seed: str = "0"
     """the first of their seeds"""
-    steps: Count = str(sweep.STEPS)
+    steps: str = str(sweep.STEPS)
     """for each run"""
-    games: Count = str(GAMES)
+    games: str = str(GAMES)
     """to score each run on"""
-    out: Annotated[str, Parameter(metavar="DIR")] = str(sweep.OUT)
+    out: str = str(sweep.OUT)
     """the sweep's folder"""
     workers: flags.Workers = None
-    scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None
+    scheduler: str | None = None
     """run on this Dask cluster (an extra)"""
 
     def run(self) -> None:
@@ -74,7 +74,7 @@ class Sweep:
 class Gridworld(GridFlags):  # type: ignore[misc]
     """Watch tabular Q-learning fill in its table."""
 
-    out: MaybeFile = None
+    out: str | None = None
     """save it as a .gif or .mp4"""
 
     def run(self) -> None:
@@ -93,7 +93,7 @@ class Check:
     _: KW_ONLY
     train: Switch = False
     """if all pass, train an agent with your functions, in checkpoints/homework"""
-    steps: Count = "200k"
+    steps: str = "200k"
     """for that agent"""
 
     def run(self) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from pgpong.cli import flags
-from pgpong.cli.flags import Count, File, MaybeCount, MaybeFile, Switch
+from pgpong.cli.flags import Switch
 from pgpong.evaluation import comparison, recording, scoring
 from pgpong.evaluation.agent import Agent, ages, find_agent
 from pgpong.evaluation.matches import env_of
@@ -45,7 +45,7 @@ class Eval(Playing):
         tuple[str, ...], Parameter(name="AGENT", help=flags.AGENT, show_default=False)
     ] = ()
     _: KW_ONLY
-    games: Count = str(scoring.GAMES)
+    games: str = str(scoring.GAMES)
     """how many"""
     workers: flags.Workers = None
     json: flags.Json = False
@@ -70,7 +70,7 @@ class Watch(Playing):
     agent: flags.AgentName = None
     _: KW_ONLY
     saliency: flags.Saliency = False
-    out: MaybeFile = None
+    out: str | None = None
     """save the steps that you play, as an .npz to imitate"""
 
     def run(self) -> None:
@@ -89,13 +89,13 @@ class Versus(Playing):
     other: Annotated[str | None, Parameter(name="OTHER")] = None
     """a second agent [default: you]"""
     _: KW_ONLY
-    level: MaybeCount = None
+    level: str | None = None
     """which of a run's ages you start against [default: 1, the youngest]"""
-    games: MaybeCount = None
+    games: str | None = None
     """between two agents [default: 10, or 2 for a video]"""
     workers: flags.Workers = None
     json: flags.Json = False
-    out: MaybeFile = None
+    out: str | None = None
     """save the two agents' games as .gif or .mp4"""
 
     def run(self) -> None:
@@ -134,11 +134,11 @@ class Record(Playing):
 
     agent: flags.AgentName = None
     _: KW_ONLY
-    out: File
+    out: str
     """a .gif, .mp4 or .npz"""
-    games: MaybeCount = None
+    games: str | None = None
     """how many, for an .npz [default: 1]"""
-    seconds: MaybeCount = None
+    seconds: str | None = None
     """end a video after this much play [default: a whole game, or 30 with --ages]"""
     no_panel: Switch = False
     """show the game alone"""

@@ -6,12 +6,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from pgpong.cli import flags
-from pgpong.cli.flags import Count, File, MaybeFile
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.scoring import GAMES
 from pgpong.system.output import say
 
-Picture = Annotated[File, Parameter(help="a .png, .svg, .pdf or .jpg")]
+Picture = Annotated[str, Parameter(help="a .png, .svg, .pdf or .jpg")]
 
 
 @dataclass
@@ -54,9 +53,9 @@ class Report:
 
     folder: Annotated[str | None, Parameter(name="RUN", help=flags.RUN)] = None
     _: KW_ONLY
-    games: Count = str(GAMES)
+    games: str = str(GAMES)
     """how many to score the best agent on"""
-    out: MaybeFile = None
+    out: str | None = None
     """an .html [default: report.html in the run's folder]"""
 
     def run(self) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pgpong import policy
 from pgpong.checkpoint import Checkpoint
 from pgpong.learners import LEARNERS
-from pgpong.loop import NETWORKS, Learner
+from pgpong.loop import Learner, network_of
 from pgpong.options.checks import checked
 from pgpong.options.numbers import Where, path, switch
 from pgpong.play import Actor
@@ -70,7 +70,7 @@ class Agent:
         self.name = name
         self.settings = Settings(**saved["settings"])
         self.steps: int = saved["steps"]
-        self.network = NETWORKS[self.settings.network](saved["weights"])
+        self.network = network_of(self.settings, self.learner, saved["weights"])
         self.sample = self.learner.SAMPLES if sample is None else switch("sample", sample)
         self.rng = np.random.default_rng(checked("seed", seed))
         self.reset()

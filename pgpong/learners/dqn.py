@@ -21,8 +21,7 @@ from pgpong.settings import Settings
 from pgpong.sparse import Floats
 
 DEFAULTS = Settings(
-    recipe="dqn", batch_doubles=0, learning_rate=5e-4, rate_halves=100_000,
-    passes=6,
+    recipe="dqn", batch_doubles=0, learning_rate=5e-4, rate_halves=100_000, passes=4,
 )  # fmt: skip
 USES = (
     "minibatch", "passes", "replay", "target_every", "double", "lookahead", "epsilon",

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from pgpong import frames, loop
+from pgpong import frames, loop, mirror
 from pgpong.learners import LEARNERS
 from pgpong.network import Shapes
 from pgpong.options.numbers import flag, number, shown, switch
@@ -110,6 +110,8 @@ def weight_shapes(settings: Settings) -> Shapes:
     learner = LEARNERS[settings.recipe]
     try:
         learner.check(settings)
+        if settings.mirror:
+            mirror.opposite_moves(settings)
         shapes = loop.weight_shapes(settings, learner)
     except ValueError as error:
         raise PgpongError(str(error)) from None

@@ -35,9 +35,7 @@ def figure(agent: Agent, seen: InputTable) -> Figure:
     step = int((x.values @ ((column > 0.65) & (column < 0.8))).argmax())
     image = np.zeros(CHANNELS * SIDE * SIDE, np.float32)
     image[x.columns] = x.values[step]
-    layers, outputs = dense_forward(
-        weights, np.moveaxis(image.reshape(1, CHANNELS, SIDE, SIDE), 1, -1)
-    )
+    layers, _ = dense_forward(weights, np.moveaxis(image.reshape(1, CHANNELS, SIDE, SIDE), 1, -1))
     frames, *maps, hidden = (layer[0] for layer in layers)
 
     drawing = Figure((10, 8.6), layout="constrained")
@@ -51,7 +49,11 @@ def figure(agent: Agent, seen: InputTable) -> Figure:
     for number, (axes, layer) in enumerate(zip(middle, maps, strict=True), 1):
         title = f"Layer {number}: where each filter fires, on a {len(layer)} × {len(layer)} map"
         _tiles(axes, np.moveaxis(layer, -1, 0), title, across=min(ACROSS, layer.shape[-1] // 2))
-    preferences = zip(agent.settings.moves, agent.learner.preferences(outputs[0]), strict=True)
+    preferences = zip(
+        agent.settings.moves,
+        agent.learner.preferences(agent.network.forward(x)[1][step]),
+        strict=True,
+    )
     verdict = ", ".join(f"{move} {number:+.2f}" for move, number in preferences)
     bottom.imshow(hidden[None], "magma", aspect="auto")
     bottom.set_title(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgpong import frames, inputs
+from pgpong import inputs
 from pgpong.evaluation.agent import Agent
 from pgpong.sparse import Floats, Indices, Inputs
 
@@ -23,19 +23,15 @@ class Link(NamedTuple):
 def lit_places(agent: Agent) -> Indices:
     """The pixels behind the place inputs, numbered through their channels."""
     actor = agent.actor
-    assert actor.court is not None
-    spots = inputs.spot_pixels(frames.spots(actor.court), frames.spots(actor.before))
-    pixels = actor.encoder.pixels(actor.court, actor.before)
-    return np.append(pixels, spots * agent.settings.spots).astype(int)
+    return actor.encoder.pixels(actor.now or actor.before, actor.before)
 
 
 def links(agent: Agent) -> list[Link]:
     actor = agent.actor
-    if not agent.settings.offsets or actor.court is None:
+    if not agent.settings.offsets or actor.now is None:
         return []
-    now, before = frames.spots(actor.court), frames.spots(actor.before)
-    cells = actor.encoder.offsets[inputs.pairs(now, before)]
-    ends = combinations(now + before, 2)
+    cells = actor.encoder.offsets[inputs.pairs(actor.now, actor.before)]
+    ends = combinations(actor.now.spots + actor.before.spots, 2)
     return [Link(*end, row[row >= 0]) for end, row in zip(ends, cells, strict=True)]
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from pgpong import frames
 from pgpong.atari.emulator import Pong
 from pgpong.evaluation.agent import Agent, Player
 from pgpong.frames import PIXELS, SIDE, STRIDE
@@ -75,7 +74,7 @@ class Scene:
         canvas, actor, settings = self.canvas, agent.actor, agent.settings
         on = np.zeros(actor.encoder.size)
         on[actor.inputs.columns] = actor.inputs.values
-        first, second = on[actor.encoder.places[: 2 * PIXELS, 0]].reshape(2, SIDE, SIDE, 1)
+        first, second = on[actor.encoder.places[:, 0]].reshape(2, SIDE, SIDE, 1)
         second = second if settings.split else -second
         view = np.maximum((first > 0) * TEXT, (second > 0) * ORANGE) * (
             0.3 if settings.offsets else 1
@@ -90,9 +89,9 @@ class Scene:
             if len(link.inputs):  # Near pairs fall on more grids.
                 colour = GREEN if len(link.inputs) > 1 else TRACK
                 canvas.line(at(*link.start), at(*link.end), colour)
-        if (settings.offsets or settings.spots) and actor.court is not None:
-            for court, colour in ((actor.before, ORANGE), (actor.court, TEXT)):
-                for x, y in (at(*spot) for spot in frames.spots(court)):
+        if settings.offsets and actor.now:
+            for frame, colour in ((actor.before, ORANGE), (actor.now, TEXT)):
+                for x, y in (at(*spot) for spot in frame.spots):
                     canvas.box(x - 1, y - 1, 2.5, 2.5, colour)
         two_frames = settings.stack or settings.offsets
         canvas.text(LEFT, 135, "now" if two_frames else "appeared", TEXT, 6)

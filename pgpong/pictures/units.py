@@ -3,7 +3,8 @@
 import numpy as np
 
 from pgpong.evaluation.agent import Agent
-from pgpong.frames import PIXELS, SIDE
+from pgpong.frames import SIDE
+from pgpong.mirror import Mirrored
 from pgpong.pictures import saliency
 from pgpong.pictures.figures import Figure
 from pgpong.sparse import Floats, Indices, Inputs, InputTable, Rows
@@ -17,10 +18,11 @@ def unit_effects(agent: Agent, x: Inputs) -> Floats:
     average over these steps. It is the gradient for an input that is always on, if only just."""
     faint = np.full((len(x.values), 1), 1e-6, np.float32)
     x = Inputs(np.append(x.columns, 0), np.hstack([x.values, faint]))
-    activations, outputs = agent.network.forward(x)
+    network = agent.network.plain if isinstance(agent.network, Mirrored) else agent.network
+    activations, outputs = network.forward(x)
     effects = []
     for output in np.eye(outputs.shape[1], dtype=np.float32):
-        d_w1 = agent.network.backward(x, activations, np.tile(output, (len(outputs), 1)))["W1"]
+        d_w1 = network.backward(x, activations, np.tile(output, (len(outputs), 1)))["W1"]
         assert isinstance(d_w1, Rows)
         effects.append(d_w1.values[-1] / faint.sum())
     return np.stack(effects, axis=1)
@@ -29,9 +31,7 @@ def unit_effects(agent: Agent, x: Inputs) -> Floats:
 def unit_images(agent: Agent, units: Indices) -> Floats:
     """(units, SIDE, SIDE): how much more a pixel excites a unit by appearing than by vanishing,
     halved. For the 2016 input this is exactly the unit's row of weights."""
-    weights = agent.network.weights["W1"][:, units][agent.actor.encoder.places[: 2 * PIXELS]].sum(
-        axis=1
-    )
+    weights = agent.network.weights["W1"][:, units][agent.actor.encoder.places].sum(axis=1)
     appeared, vanished = weights.T.reshape(-1, 2, SIDE, SIDE).swapaxes(0, 1)
     images: Floats = (appeared - vanished) / 2 if agent.settings.split else appeared
     return images
@@ -42,9 +42,7 @@ def tracks(agent: Agent, x: Inputs, units: Indices) -> Floats:
     firing = np.maximum(x.values @ agent.network.weights["W1"][x.columns][:, units], 0)
     on = np.zeros((len(units), agent.actor.encoder.size), bool)
     on[:, x.columns] = (firing > np.quantile(firing, 0.75, axis=0)).T @ np.abs(x.values) > 0
-    return np.asarray(
-        on[:, agent.actor.encoder.places[: 2 * PIXELS, 0]].reshape(-1, 2, SIDE, SIDE).any(1)
-    )
+    return np.asarray(on[:, agent.actor.encoder.places[:, 0]].reshape(-1, 2, SIDE, SIDE).any(1))
 
 
 def figure(agent: Agent, seen: InputTable) -> Figure:

@@ -6,6 +6,7 @@ from pgpong.atari.emulator import Pong
 from pgpong.convolution import ConvNetwork
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match
+from pgpong.loop import NETWORKS
 from pgpong.pictures import filters, offsets, units
 from pgpong.pictures.figures import Figure
 from pgpong.sparse import InputTable
@@ -19,6 +20,6 @@ def weights_figure(agent: Agent) -> Figure:
     assert isinstance(match.player, Agent)
     moments = islice(match, 0, game.most_frames * STEPS, game.most_frames)
     seen = InputTable.of([match.player.actor.inputs for _ in moments])
-    if isinstance(agent.network, ConvNetwork):
+    if issubclass(NETWORKS[agent.settings.network], ConvNetwork):
         return filters.figure(agent, seen)
     return offsets.figure(agent, seen) if agent.settings.offsets else units.figure(agent, seen)

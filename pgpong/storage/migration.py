@@ -6,6 +6,7 @@ import numpy as np
 
 from pgpong import inputs
 from pgpong.checkpoint import Checkpoint
+from pgpong.frames import Frame
 from pgpong.learners import replay
 from pgpong.settings import Settings
 from pgpong.sparse import InputTable
@@ -45,6 +46,6 @@ def _encode(changes: Any, steps: int, settings: Settings) -> InputTable:
             pixels = np.zeros(NOTHING + 1, bool)
             pixels[row] = slot < steps  # The other slots have not been filled yet.
             appeared, vanished = pixels[:-1].reshape(2, SIDE, SIDE)
-            rows.append(encoder.encode(now=appeared, before=vanished))
+            rows.append(encoder.encode(now=Frame(appeared), before=Frame(vanished)))
         tables.append(InputTable.of(rows))
     return InputTable.join(tables)

@@ -11,7 +11,7 @@ import io
 import pickle
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -34,6 +34,9 @@ class _Dtype:
 
 class _Array(np.ndarray):
     """Older pickles make an empty array and then fill it."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return np.asarray(self).__reduce_ex__(protocol)  # Saved again, it is a plain array.
 
 
 class _Unpickler(pickle._Unpickler):
@@ -113,7 +116,10 @@ class _Unpickler(pickle._Unpickler):
 
 
 def _checked(code: int) -> Callable[[Any], None]:
-    check, carry_out = _CHECKS.get(bytes([code])), _OWN.get(bytes([code]), pickle._Unpickler.dispatch[code])
+    check, carry_out = (
+        _CHECKS.get(bytes([code])),
+        _OWN.get(bytes([code]), pickle._Unpickler.dispatch[code]),
+    )
 
     def instruction(unpickler: Any) -> None:
         unpickler.instructions += 1

@@ -1,5 +1,6 @@
 """`sweep`: every variant of the settings with every seed, on this machine or a cluster."""
 
+import math
 import time
 from concurrent import futures
 from pathlib import Path
@@ -51,24 +52,24 @@ def sweep(
 
 
 def _run(planned: list[Trial], where: Machines) -> list[Trial]:
-    stop, done, deadline, had_workers = Stop(), [], float("inf"), True
+    stop, done, deadline, had_workers = Stop(), [], math.inf, True
     with stop.listening():
         waiting = {where.submit(trial): trial for trial in planned}
         while waiting and time.monotonic() < deadline:
             # Windows cannot interrupt a wait with no timeout.
             for future in futures.wait(waiting, 0.2, futures.FIRST_COMPLETED).done:
-                done += _collect(waiting.pop(future), future, quiet=stop.asked)
+                done += _collect(waiting.pop(future), future, quiet=where.stop.is_set())
             has_workers = where.have_workers()
             if had_workers and not has_workers:
                 say(
                     "The cluster has no workers. Waiting: start some with `dask worker`, or Ctrl-C."
                 )
             had_workers = has_workers
-            if stop.asked and not where.stop.is_set():
+            if stop.asked and deadline == math.inf:
                 say("Stopping: each trial is saving what it has learned.")
                 where.stop.set()
                 deadline = time.monotonic() + SAVING_SECONDS * has_workers
-    if stop.asked:
+    if stop.asked or where.stop.is_set():
         raise KeyboardInterrupt
     return done
 

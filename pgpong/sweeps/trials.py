@@ -39,17 +39,15 @@ def run_trial(stop: Event, trial: Trial) -> Files:
             if stop.is_set():
                 progress.stop()
 
-    if not stop.is_set():
-        train(
-            out=trial.folder,
-            steps=trial.steps,
-            workers=0,
-            quiet=True,
-            on_batch=on_batch,
-            **trial.settings,
-        )
-    if not stop.is_set():
-        _score(stop, trial)
+    try:
+        if not stop.is_set():
+            flags: dict[str, Any] = {"out": trial.folder, "steps": trial.steps, "workers": 0, "quiet": True}
+            train(on_batch=on_batch, **flags, **trial.settings)
+        if not stop.is_set():
+            _score(stop, trial)
+    except KeyboardInterrupt:  # Ctrl-C reached this worker too: let no other trial begin.
+        stop.set()
+        raise
     return {}
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from pgpong import play, policy
 from pgpong.atari.emulator import MOST_FRAMES, Paused, Pong, Result
 from pgpong.learners import LEARNERS
-from pgpong.loop import NETWORKS, Run
+from pgpong.loop import Run, network_of
 from pgpong.network import Weights
 from pgpong.play import Actor, Batch, Rollout
 from pgpong.sparse import Floats
@@ -58,7 +58,7 @@ class Station:
         def choose(outputs: Floats) -> int:
             return policy.sample(learner.chances(outputs, settings, order.steps), rng)
 
-        actor = Actor(settings, NETWORKS[settings.network](self.weights(order)), choose)
+        actor = Actor(settings, network_of(settings, learner, self.weights(order)), choose)
         steps = settings.rollout * settings.growth(order.steps) or MOST_FRAMES // 2
         rollout = play.play(game, actor, steps)
         return (rollout, Paused(), game.result) if game.over else (rollout, game.pause(), None)

@@ -54,7 +54,9 @@ def resumed_run(
     if origin is not None and origin != saved.get("started_from"):
         was = saved.get("started_from") or "scratch"
         raise PgpongError(f"The run in {folder} started from {was}, not from {origin}. {fix}")
-    return checkpoint.restore(migration.with_replay_of_inputs(saved))
+    return checkpoint.restore(
+        migration.with_replay_of_inputs(saved), LEARNERS[saved["settings"]["recipe"]]
+    )
 
 
 def kept_settings(settings: Settings, given: Mapping[str, Any]) -> str | None:

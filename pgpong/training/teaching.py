@@ -56,7 +56,7 @@ class Teacher:
         commonest = np.bincount(moves[held_out]).max() / len(agreed)
         return (
             f"Copied {len(kept.moves):,} moves. It agrees with {agreed.mean():.0%} of "
-            f"{len(agreed):,} held-out moves; always making the commonest would get {commonest:.0%}."
+            f"{len(agreed):,} held-out moves; the commonest move alone would get {commonest:.0%}."
         )
 
     def _examples(self, run: Run) -> Examples:

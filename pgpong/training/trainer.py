@@ -39,7 +39,7 @@ class Trainer:
         self.run, self.history, self.budget = display.run, display.history, display.budget
         self.started_from = saved.get("started_from")
         self.seconds_before = saved.get("seconds", 0.0)
-        self.saved_arcade = saved.get("arcade")
+        self.saved = saved
         self.stop, self.clock = Stop(), Stopwatch()
 
     def go(self, workers: int) -> None:
@@ -48,7 +48,7 @@ class Trainer:
                 stack.enter_context(context)
             self.arcade = Arcade(self.run, workers, self.stop)
             stack.enter_context(self.arcade.workers)
-            self.arcade.open(self.run, self.saved_arcade)
+            self.arcade.open(self.run, self.saved.pop("arcade", None))  # Let go of its weights.
             self._save(self.saver)  # Now, so that a disk that will not take it is found at once.
             if not self.run.steps:
                 self.saver.snapshot(self.run, -1)

@@ -49,7 +49,8 @@ def test_a_persons_key_acts_within_the_step():
     game.start(np.random.default_rng(0))
     knobs = []
     for frame, _ in enumerate(game.frames(0)):
-        knobs.append(int.from_bytes(game.ale.cloneState().__getstate__()[4:8], "little"))
+        state = game.ale.cloneState().__getstate__()
+        knobs.append(int.from_bytes((state[0] if type(state) is tuple else state)[4:8], "little"))
         game.left_action = MOVES["up" if frame % 2 else "down"]
     assert np.diff(knobs).tolist() == [23_000, -23_000, 23_000]
 
@@ -83,3 +84,16 @@ def test_the_ball_comes_off_both_paddles_alike():
     assert len(shared) >= 16
     assert all(left[o] == right[o] for o in shared)
     assert {left[o][1] for o in shared} == {-8, -4, 0, 4, 8}
+
+
+def test_the_loser_of_a_point_receives_the_serve():
+    game, rng, serves, point = started(), np.random.default_rng(0), set(), 0
+    for _ in range(900):
+        game.left_action = int(rng.choice([2, 3]))
+        in_play = game.ale.getRAM()[54]
+        point = game.step(int(rng.choice([2, 3]))) or point
+        if not in_play and game.ale.getRAM()[54]:
+            x = int(game.ale.getRAM()[49])
+            game.step(0)
+            serves.add((point, int(game.ale.getRAM()[49]) - x))
+    assert serves - {(0, -4)} == {(1, -4), (-1, 4)}

@@ -1,13 +1,8 @@
-import json
-from pathlib import Path
-
-import gymnasium as gym
-import numpy as np
 import pytest
+from conftest import SMALL_FLAGS
 
 import pgpong
 from pgpong.cli.parsing import COMMANDS
-from conftest import DATA, SMALL_FLAGS
 
 
 @pytest.mark.parametrize(

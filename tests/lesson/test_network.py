@@ -33,7 +33,7 @@ def test_every_layer_by_finite_differences(settings, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_skipping_empty_patches_changes_nothing(seed):
-    network, x, images, rng = network_and_inputs(seed, network="conv")
+    network, x, images, rng = network_and_inputs(seed, network="conv", mirror=False)
     images = np.moveaxis(images.reshape(STEPS, 2, 80, 80), 1, -1)
     layers, expected = convolution.dense_forward(network.weights, images)
     activations, outputs = network.forward(x)
@@ -50,7 +50,7 @@ def test_skipping_empty_patches_changes_nothing(seed):
 
 
 def test_a_filter_is_the_same_sum_at_every_place():
-    network, _, _, rng = network_and_inputs(0, network="conv")
+    network, _, _, rng = network_and_inputs(0, network="conv", mirror=False)
     image = rng.normal(size=(1, 80, 80, 2))
     size, stride, _ = convolution.LAYERS["C1"]
     first = convolution.dense_forward(network.weights, image)[0][1]

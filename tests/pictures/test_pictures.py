@@ -14,7 +14,6 @@ from conftest import DATA, SMALL, count, saved, train
 from PIL import Image
 
 import pgpong
-from pgpong import frames
 from pgpong.atari.emulator import Pong
 from pgpong.evaluation.matches import Match
 from pgpong.pictures import curves, saliency, scene, units, video
@@ -115,9 +114,7 @@ def playing(source):
 def test_saliency_adds_up_to_the_decision(source):
     for game, agent in playing(source):
         push = saliency.pushes(agent)
-        assert push.sum() == pytest.approx(
-            saliency.lean(agent, agent.outputs), abs=1e-4
-        )
+        assert push.sum() == pytest.approx(saliency.lean(agent, agent.outputs), abs=1e-4)
         assert (scene.screen(game, agent, True) != scene.screen(game, agent)) == push.any()
 
 
@@ -140,7 +137,7 @@ def test_the_panel_shows_the_chances_the_value_and_the_inputs(source):
             2, 80, 80
         )
         if agent.settings.offsets:
-            assert all(tuple(view[y, x]) == TEXT for x, y in frames.spots(agent.actor.court))
+            assert all(tuple(view[y, x]) == TEXT for x, y in agent.actor.now.spots)
             assert count(view, GREEN, 0) > 0
         elif agent.settings.pools == (1,):
             assert np.array_equal((view == TEXT).all(axis=2), appeared)
@@ -160,7 +157,7 @@ def test_the_offsets_picture_says_go_up_for_a_ball_above_the_paddle():
     rows = {axes.get_ylabel(): axes.images[0].get_array() for axes in drawing.axes[::4]}
     assert list(rows) == ["UP", "DOWN", "STAY", "winning\nthe point"]
     lean = rows["UP"] - rows["DOWN"]
-    assert lean[:12, 10:22].mean() > 0 > lean[22:, 10:22].mean()
+    assert lean[:12, 16:27].mean() > 0 > lean[21:, 16:27].mean()
 
 
 def test_a_convolutions_picture_has_its_filters():

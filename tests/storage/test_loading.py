@@ -210,3 +210,10 @@ def test_no_small_file_takes_much_time_or_memory():
     result = python("-c", UNDER_A_CAP)
     assert (result.returncode, result.stderr) == (0, "")
     assert "bomb" not in result.stdout
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_a_run_that_a_user_has_pickled_again_resumes_and_still_opens(run, protocol):
+    (run / "latest.pkl").write_bytes(pickle.dumps(saved(run / "latest.pkl"), protocol))
+    pgpong.train(out=run, steps=3100, workers=0, quiet=True)
+    assert pgpong.load(run / "latest.pkl").steps >= 3100

@@ -1,0 +1,11 @@
+"""`fast` with places alone, with offsets, and with convolution. Run it again to resume."""
+
+import sys
+
+import pgpong
+
+VARIANTS = {"places": {"offsets": ()}, "offsets": {}, "convolution": {"network": "conv"}}
+
+if __name__ == "__main__":
+    workers = sys.argv[1] if len(sys.argv) > 1 else None
+    pgpong.sweep(VARIANTS, seed=100, steps="400k", out="checkpoints/networks", workers=workers)

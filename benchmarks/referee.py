@@ -1,0 +1,40 @@
+"""Score an agent in stock Gymnasium, with none of pgpong's own emulator or scoring."""
+
+import argparse
+import statistics
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import gymnasium as gym
+from threadpoolctl import threadpool_limits
+
+import pgpong
+from pgpong.evaluation.intervals import with_margin
+
+
+def play(name, env_id, seed):
+    agent, score, over, cut_short = pgpong.load(name, seed=seed), 0, False, False
+    with threadpool_limits(1), gym.make(f"ale_py:{env_id}") as env:
+        frame, _ = env.reset(seed=seed)
+        while not (over or cut_short):
+            frame, reward, over, cut_short, _ = env.step(agent.act(frame))
+            score += reward
+    return score
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", default="pretrained")
+    parser.add_argument("--games", type=int, default=30)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--env", default="ALE/Pong-v5")
+    args = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        seeds = range(args.seed, args.seed + args.games)
+        scores = list(pool.map(partial(play, args.agent, args.env), seeds))
+    won, median = sum(score > 0 for score in scores), statistics.median(scores)
+    print(f"{args.env}: {with_margin(scores)}, median {median:+g}, won {won} of {len(scores)}")
+
+
+if __name__ == "__main__":
+    main()
