@@ -1,5 +1,6 @@
-"""Draw the two pictures of real frames that the course uses."""
+"""Draw the pictures of real frames in the course, or with RUN PICTURE, a curve against steps."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.patches import Rectangle
 import pgpong
 from pgpong import frames
 from pgpong.atari.emulator import Pong
+from pgpong.evaluation.agent import ages
 from pgpong.evaluation.matches import Match
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
@@ -17,7 +19,7 @@ PLACE, OFFSET = "#ff69b4", "#ffd84d"
 
 def moments():
     """Each step of a game: its picture, its court and the last one."""
-    match = Match(Pong("ALE/Pong-v5"), pgpong.load(), seed=0)
+    match = Match(Pong("ALE/Pong-v5"), pgpong.load(ages("pretrained")[1]), seed=0)
     for frame, _ in enumerate(match):
         if frame % 4 == 0:
             screens = match.game.screen, match.game.last_screen
@@ -32,7 +34,11 @@ def ball_from_paddle(court):
 def draw_frame(seen):
     picture, now, before = next(m for m in seen if -40 < ball_from_paddle(m[1])[0] < -20)
     figure = Figure((9, 3.4), layout="constrained")
-    views = {"The screen": picture, "The court": now, "This court minus the last": 1.0 * now - before}
+    views = {
+        "The screen": picture,
+        "The court": now,
+        "This court minus the last": 1.0 * now - before,
+    }
     for axes, (title, image) in zip(figure.subplots(1, 3), views.items(), strict=True):
         axes.imshow(image, "gray" if image is now else "RdBu_r", interpolation="nearest")
         axes.set(title=title, xticks=[], yticks=[])
@@ -73,6 +79,17 @@ def draw_offsets(seen):
     figure.savefig(IMAGES / "offsets.png", dpi=110)
 
 
+def draw_curve(run, name):
+    """Without the time, which means little for runs that have shared their cores."""
+    figure = pgpong.plot(run)
+    by_steps, by_time = figure.axes
+    by_time.remove()
+    figure.legends.clear()
+    by_steps.set_subplotspec(figure.add_gridspec(1, 1)[0])
+    figure.set_size_inches(7.5, 3.8)
+    figure.savefig(IMAGES / name, dpi=110)
+
+
 def grid(axes, lines):
     for line in lines:
         axes.axhline(line, color="0.3", linewidth=0.5, zorder=0.5)
@@ -81,6 +98,9 @@ def grid(axes, lines):
 
 
 if __name__ == "__main__":
-    seen = [moment for moment in moments() if len(frames.spots(moment[1])) == 3]
-    draw_frame(seen)
-    draw_offsets(seen)
+    if sys.argv[1:]:
+        draw_curve(*sys.argv[1:])
+    else:
+        seen = [m for m in moments() if len(frames.spots(m[1])) == len(frames.spots(m[2])) == 3]
+        draw_frame(seen)
+        draw_offsets(seen)

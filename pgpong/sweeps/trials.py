@@ -41,7 +41,12 @@ def run_trial(stop: Event, trial: Trial) -> Files:
 
     try:
         if not stop.is_set():
-            flags: dict[str, Any] = {"out": trial.folder, "steps": trial.steps, "workers": 0, "quiet": True}
+            flags: dict[str, Any] = {
+                "out": trial.folder,
+                "steps": trial.steps,
+                "workers": 0,
+                "quiet": True,
+            }
             train(on_batch=on_batch, **flags, **trial.settings)
         if not stop.is_set():
             _score(stop, trial)
