@@ -107,7 +107,7 @@ class GridSettings:
     """For the `gridworld` command."""
 
     alpha: float = setting(0.5, "how far a value moves towards its target", 1e-6, 1)
-    gamma: float = setting(0.87, "what a reward is worth for each move that it is away", 0, 0.999)
+    gamma: float = setting(0.9, "what a reward is worth for each move that it is away", 0, 0.999)
     epsilon: float = setting(0.1, "the chance of a random move", 0, 1)
     start_value: float = setting(0.0, "what the table holds at first", -100, 100)
     episodes: int = setting(300, "walks from the start", 1, 100_000)
