@@ -1,13 +1,17 @@
-"""DQN whole, without replay and without its target network, beside `fast`."""
+"""DQN whole, and without each of its guards. Run it again to resume."""
+
+import sys
 
 import pgpong
 
-VARIANTS = {
-    "fast": {},
-    "dqn": {"recipe": "dqn"},
-    "dqn without replay": {"recipe": "dqn", "replay": 0},
-    "dqn without target": {"recipe": "dqn", "target_every": 0},
+WITHOUT = {
+    "dqn": {},
+    "without replay": {"replay": 0},
+    "without a target network": {"target_every": 0, "double": False},
+    "without double Q": {"double": False},
 }
 
 if __name__ == "__main__":
-    pgpong.sweep(VARIANTS, seed=23, steps=300_000, out="checkpoints/q-learning")
+    workers = sys.argv[1] if len(sys.argv) > 1 else None
+    variants = {name: {"recipe": "dqn"} | flags for name, flags in WITHOUT.items()}
+    pgpong.sweep(variants, seed=100, steps="300k", out="checkpoints/q-learning", workers=workers)

@@ -12,4 +12,4 @@ VARIANTS = {
 
 if __name__ == "__main__":
     workers = sys.argv[1] if len(sys.argv) > 1 else None
-    pgpong.sweep(VARIANTS, seed=100, steps="600k", out="checkpoints/networks", workers=workers)
+    pgpong.sweep(VARIANTS, seed=101, steps="600k", out="checkpoints/networks", workers=workers)

@@ -124,8 +124,8 @@ class ConvNetwork(Network):
     """Two convolutions, and on their output the two layers of the plain network."""
 
     DEFAULTS: ClassVar[dict[str, Any]] = {
-        "stack": True, "split": True, "pools": (1,), "offsets": (),
-        "last_move": False,
+        "stack": True, "split": True, "pools": (1,), "offsets": (), "last_move": False,
+        "rate_halves": 150_000,  # With filters to learn too, it needs big steps for longer.
     }  # fmt: skip
 
     @staticmethod

@@ -14,14 +14,8 @@ ENVS = {  # Gymnasium's id: (fewest frames a step, most frames a step, chance th
     "Pong-v4": (2, 4, 0.0),
     "PongNoFrameskip-v4": (4, 4, 0.0),  # With the skip of 4 that papers and libraries add.
 }
-MOVES = {
-    "stay": 0,
-    "fire": 1,
-    "up": 2,
-    "down": 3,
-    "upfire": 4,
-    "downfire": 5,
-}  # Gymnasium's actions
+# Gymnasium's number for each move.
+MOVES = {"stay": 0, "fire": 1, "up": 2, "down": 3, "upfire": 4, "downfire": 5}
 MOST_GROWTH = 16
 
 
@@ -89,9 +83,9 @@ class Settings:
     clip: float = setting(0.25, "how far a move's chance may shift; 0 is no limit", 0, 100)
 
     # Q-learning
-    replay: int = setting(50_000, "steps remembered; 0 is the last batch alone", 0, 1e6)
+    replay: int = setting(10_000, "steps remembered; 0 is the last batch alone", 0, 1e6)
     target_every: int = setting(1000, "steps between target networks; 0 is none")
-    double: bool = setting(False, "the network picks the next move; its target values it")
+    double: bool = setting(True, "the network picks a move, its target values it", before=False)
     lookahead: int = setting(5, "real rewards used before the estimate takes over", 1, 100)
     epsilon: float = setting(0.01, "final chance of a random move", 0, 1)
     explore_steps: int = setting(20_000, "steps over which that chance falls from 1", 1)

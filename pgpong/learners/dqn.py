@@ -21,13 +21,13 @@ from pgpong.settings import Settings
 from pgpong.sparse import Floats
 
 DEFAULTS = Settings(
-    recipe="dqn", batch_doubles=0, learning_rate=5e-4, rate_halves=100_000, passes=4,
+    recipe="dqn", batch_doubles=0, learning_rate=1e-3, rate_halves=30_000, passes=4,
 )  # fmt: skip
 USES = (
     "minibatch", "passes", "replay", "target_every", "double", "lookahead", "epsilon",
     "explore_steps",
 )  # fmt: skip
-EXPECT = "Expect it to beat the computer by about 300,000 steps."
+EXPECT = "Expect it to beat the computer by about 150,000 steps."
 PREFERENCE = "Q"
 SAMPLES = False
 

@@ -70,9 +70,7 @@ def score_figure(groups: Mapping[str, Sequence[History]], stacked: bool = False)
         axes.axhline(0, color="0.3", linewidth=1, linestyle="--")
         axes.set(ylim=(-22, 22), yticks=[-21, -14, -7, 0, 7, 14, 21])
         _finish(axes, label, max(history.points["steps"][-1] for history in everything))
-    by_steps.text(
-        0.01, 0.51, "beats the computer", color="0.3", transform=by_steps.transAxes
-    )
+    by_steps.text(0.01, 0.51, "beats the computer", color="0.3", transform=by_steps.transAxes)
     by_steps.set_ylabel("training score, from recent points" + "\n(dots are whole games)" * dots)
     names = [printable(name) + f" ({len(g)} seeds)" * (len(g) > 1) for name, g in groups.items()]
     columns = max(1, min(3, 100 // (max(map(len, names)) + 8)))
