@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 import pgpong
 
-STEPS, FIRST_SEED, SEEDS, GAMES = 200_000, 100, 5, 6
+STEPS, FIRST_SEED, SEEDS, GAMES = 150_000, 100, 5, 5
 IDEAS = {  # The settings that turn each idea off.
     "pools": {"split": False, "pools": (1,)},
     "offsets": {"offsets": ()},
