@@ -1,6 +1,8 @@
 """`train --imitate`: from recordings to examples, and a network fitted to them."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -13,14 +15,18 @@ from pgpong.play import Actor
 from pgpong.settings import MOVES
 from pgpong.sparse import Indices, Inputs, InputTable
 from pgpong.storage import recordings
+from pgpong.storage.recordings import Step
 from pgpong.system.errors import PgpongError
 from pgpong.system.threads import one_thread
 
 BLOCK, HELD_OUT = 50, 10  # One block of steps in ten is kept back: neighbours are too much alike.
 FEWEST_STEPS = 20
+LAGS, TRIAL_STEPS = range(6), 2500  # The reaction times that are tried, and on how much play.
 SAME_MOTION = {
     MOVES[a]: MOVES[b] for a, b in [("fire", "stay"), ("upfire", "up"), ("downfire", "down")]
 }
+
+Lesson = tuple[Inputs, int, float]  # What was seen, the move, and its return.
 
 
 class Teacher:
@@ -33,53 +39,62 @@ class Teacher:
 
     def teach(self, run: Run) -> str:
         """Fit the run's network to the recordings, and say how well that went."""
-        learner = LEARNERS[run.settings.recipe]
-        if learner.PREFERENCE != "logit":
+        if LEARNERS[run.settings.recipe].PREFERENCE != "logit":
             raise PgpongError(f"--imitate fits a policy, and {run.settings.recipe} has none.")
+        stretches = [stretch for file in self.files for stretch in recordings.load(file)]
         with one_thread():
-            inputs, moves, earned = self._examples(run)
-            step = np.arange(len(moves))
-            held_out = step // min(BLOCK, len(moves) // HELD_OUT) % HELD_OUT == HELD_OUT - 1
-            kept = Examples(inputs[~held_out], moves[~held_out], earned[~held_out])
-            for gradient in imitation.gradients(
-                run, kept, np.random.default_rng(run.settings.seed)
-            ):
-                run.optimiser.ascend(
-                    run.network.weights, gradient, imitation.RATE, run.settings.rms_decay
+            lag = reaction_time(run, stretches)
+            lessons = list(examples(run, stretches, lag))
+            if len(lessons) < FEWEST_STEPS:
+                raise PgpongError(
+                    f"The recordings have only {len(lessons)} moves that this agent has. "
+                    "Record more."
                 )
-
-            def guesses(t: Indices) -> Indices:
-                return policy.best(learner.preferences(run.network.forward(inputs[t].matrix())[1]))
-
-            tests = np.array_split(step[held_out], 1 + held_out.sum() // imitation.MINIBATCH)
-            agreed = np.concatenate([guesses(t) == moves[t] for t in tests])
-        commonest = np.bincount(moves[held_out]).max() / len(agreed)
+            agreed, moves = fit(run, lessons)
+        commonest = np.bincount(moves).max() / len(moves)
+        late = f", each taken to answer the frame {lag} steps before it" * (lag > 0)
         return (
-            f"Copied {len(kept.moves):,} moves. It agrees with {agreed.mean():.0%} of "
-            f"{len(agreed):,} held-out moves; the commonest move alone would get {commonest:.0%}."
+            f"Copied {len(lessons) - len(moves):,} moves{late}. It agrees with {agreed:.0%} of "
+            f"{len(moves):,} held-out moves; the commonest move alone would get {commonest:.0%}."
         )
 
-    def _examples(self, run: Run) -> Examples:
-        """The steps at which the teacher made a move that this agent has."""
-        actor = Actor(run.settings, run.network, lambda outputs: 0)
-        seen: list[Inputs] = []
-        moves, earned = [], []
-        for stretch in (stretch for file in self.files for stretch in recordings.load(file)):
-            actor.reset()
-            rewards = np.array([step.reward for step in stretch], np.float32)
-            for step, after in zip(
-                stretch, returns.returns(rewards, run.settings.gamma), strict=True
-            ):
-                actor.encode(step.screen())
-                actor.made(
-                    step.action if step.action in actor.actions else SAME_MOTION.get(step.action)
-                )
-                if actor.move is not None:
-                    seen.append(actor.inputs)
-                    moves.append(actor.move)
-                    earned.append(after)
-        if len(moves) < FEWEST_STEPS:
-            raise PgpongError(
-                f"The recordings have only {len(moves)} moves that this agent has. Record more."
-            )
-        return Examples(InputTable.of(seen), np.array(moves), np.array(earned))
+
+def reaction_time(run: Run, stretches: list[list[Step]]) -> int:
+    """A person's move answers what they saw some steps ago. Find the lag that is copied best."""
+
+    def agreement(lag: int) -> float:
+        lessons = list(islice(examples(run, stretches, lag), TRIAL_STEPS))
+        return fit(copy.deepcopy(run), lessons)[0] if len(lessons) >= TRIAL_STEPS // 2 else 0
+
+    return max(LAGS, key=agreement)  # With too little play to tell, that is the first: none.
+
+
+def examples(run: Run, stretches: list[list[Step]], lag: int) -> Iterator[Lesson]:
+    """Each frame, with the move made `lag` steps later, if that is a move that this agent has."""
+    actor = Actor(run.settings, run.network, lambda outputs: 0)
+    for stretch in stretches:
+        actor.reset()
+        rewards = np.array([step.reward for step in stretch], np.float32)
+        earned = returns.returns(rewards, run.settings.gamma)
+        for step, answer, after in zip(stretch, stretch[lag:], earned, strict=False):
+            actor.encode(step.screen())
+            action = answer.action
+            actor.made(action if action in actor.actions else SAME_MOTION.get(action))
+            if actor.move is not None:
+                yield actor.inputs, actor.move, after
+
+
+def fit(run: Run, lessons: list[Lesson]) -> tuple[float, Indices]:
+    """Return the share of the held-out moves that the network then makes, and those moves."""
+    seen, *columns = zip(*lessons, strict=True)
+    inputs, (moves, earned) = InputTable.of(seen), map(np.array, columns)
+    step, network = np.arange(len(moves)), run.network
+    held_out = step // min(BLOCK, len(moves) // HELD_OUT) % HELD_OUT == HELD_OUT - 1
+    kept = Examples(inputs[~held_out], moves[~held_out], earned[~held_out])
+    for gradient in imitation.gradients(run, kept, np.random.default_rng(run.settings.seed)):
+        run.optimiser.ascend(network.weights, gradient, imitation.RATE, run.settings.rms_decay)
+
+    preferences = LEARNERS[run.settings.recipe].preferences
+    pieces = np.array_split(step[held_out], 1 + held_out.sum() // imitation.MINIBATCH)
+    guesses = [policy.best(preferences(network.forward(inputs[t].matrix())[1])) for t in pieces]
+    return float(np.mean(np.concatenate(guesses) == moves[held_out])), moves[held_out]

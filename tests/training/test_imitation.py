@@ -65,3 +65,12 @@ def test_a_bad_recording_gets_its_cause_and_nothing_is_written(played, refused):
         assert file.stem.removesuffix(" 2") in refused("--imitate", played, file).replace(
             str(file), ""
         )
+
+
+@pytest.mark.parametrize("lag", [0, 3])
+def test_a_teachers_reaction_time_is_found(played, cli, lag):
+    game = recordings.load(played)[0][:2000]
+    late = [now._replace(action=then.action) for now, then in zip(game[lag:], game, strict=False)]
+    recordings.save(late, "ALE/Pong-v5", Path("late.npz"))
+    out = cli("--imitate", "late.npz", "--steps", 0, "--workers", 0)
+    assert re.findall(r"the frame (\d) steps before", out) == [str(lag)] * (lag > 0)
