@@ -1,4 +1,4 @@
-"""Copying a good teacher and a clumsy one, and then learning by play."""
+"""Copying a good teacher and a clumsy one, and then learning by play. Run it again to resume."""
 
 import sys
 import time
@@ -14,7 +14,7 @@ from pgpong.storage.history import History
 
 OUT, SEEDS, ENV = Path("checkpoints/imitation"), (100, 101, 102), "ALE/Pong-v5"
 WORKERS = sys.argv[1] if len(sys.argv) > 1 else None
-FIVE_MINUTES, MARK = 5 * 60 * 15, 60_000  # In steps.
+FIVE_MINUTES = 5 * 60 * 15  # In steps.
 
 
 class Late:
@@ -46,18 +46,14 @@ def score(agent):
     return f"{pgpong.evaluate(agent, workers=WORKERS).as_dict()['mean']:+.1f}"
 
 
-def race(out, **flags):
-    """Its score at `MARK`, and its steps until most of the last 100 points in training were won."""
-
+def steps_to_win(out, **flags):
     def stop_when_ahead(progress):
         if progress.history.beats_computer() is not None:
             progress.stop()
 
-    flags |= {"out": out, "workers": WORKERS, "quiet": True}
-    early = score(pgpong.train(steps=MARK, fresh=True, **flags) / "latest.pkl")
-    history = History(RunFolder(pgpong.train(on_batch=stop_when_ahead, **flags)).read())
-    ahead = history.points["steps"][history.beats_computer()]
-    return f"{early} at {MARK:,} steps; ahead in training at {ahead:,.0f}"
+    pgpong.train(out=out, on_batch=stop_when_ahead, workers=WORKERS, quiet=True, **flags)
+    history = History(RunFolder(out).read())
+    return f"{history.points['steps'][history.beats_computer()]:,.0f}"
 
 
 def main():
@@ -72,12 +68,19 @@ def main():
         start = time.perf_counter()
         flags = {"out": OUT / f"good-{seed}", "seed": seed, "quiet": True}
         run = pgpong.train(imitate=good, steps=0, workers=0, fresh=True, **flags)
-        print(f"Seed {seed}: copied in {time.perf_counter() - start:.1f} s; scores {score(run)}")
+        print(
+            f"Seed {seed}: copied in {time.perf_counter() - start:.1f} s; scores {score(run)}",
+            end="",
+        )
         for steps in (10_000, 30_000, 100_000) if seed == SEEDS[0] else ():
             pgpong.train(steps=steps, workers=WORKERS, **flags)
-            print(f"  {score(run / 'latest.pkl')} at {steps:,} steps", flush=True)
-        print("  Clumsy teacher:", race(OUT / f"clumsy-{seed}", imitate=clumsy, seed=seed))
-        print("  From scratch:", race(OUT / f"scratch-{seed}", seed=seed), flush=True)
+            print(f", {score(run / 'latest.pkl')} at {steps:,}", end="", flush=True)
+        taught = steps_to_win(OUT / f"clumsy-{seed}", imitate=clumsy, seed=seed)
+        alone = steps_to_win(OUT / f"scratch-{seed}", seed=seed)
+        print(
+            f"\n  Ahead at {taught} steps after the clumsy teacher, {alone} from scratch",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -52,5 +52,3 @@ if __name__ == "__main__":
     workers = sys.argv[1] if len(sys.argv) > 1 else None
     plan = {"seed": FIRST_SEED, "seeds": SEEDS, "steps": STEPS, "games": GAMES, "workers": workers}
     draw(pgpong.sweep(dict(rungs()), out="checkpoints/ladder", **plan))
-    ends = {name: flags for name, flags in rungs() if name[0] in "49"}  # The rest pay later.
-    pgpong.sweep(ends, seed=101, steps="600k", out="checkpoints/ladder-top", workers=workers)

@@ -47,7 +47,7 @@ def figure(agent: Agent, seen: InputTable) -> Figure:
     title = f"Layer 1's {count} filters: on this frame, and below on the last. Red is positive."
     _tiles(second, kernels.reshape(-1, size, size), title, signed=True, across=count)
     for number, (axes, layer) in enumerate(zip(middle, maps, strict=True), 1):
-        title = f"Layer {number}: where each filter fires, on a {len(layer)} × {len(layer)} map"
+        title = f"Layer {number}: where each filter fires, on its {len(layer)} × {len(layer)} map"
         _tiles(axes, np.moveaxis(layer, -1, 0), title, across=min(ACROSS, layer.shape[-1] // 2))
     preferences = zip(
         agent.settings.moves,
