@@ -66,6 +66,6 @@ class TwoPlayerPong(Pong):
         data = bytearray(saved[0] if wrapped else saved)
         knob = min(max(int.from_bytes(data[KNOB], "little") + turn, LOWEST), HIGHEST)
         data[KNOB] = knob.to_bytes(4, "little")
-        turned = type(state).__new__(type(state))
+        turned = state.__new__(type(state))
         turned.__setstate__((bytes(data),) if wrapped else bytes(data))
         self.ale.restoreState(turned)
