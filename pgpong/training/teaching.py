@@ -26,7 +26,7 @@ SAME_MOTION = {
     MOVES[a]: MOVES[b] for a, b in [("fire", "stay"), ("upfire", "up"), ("downfire", "down")]
 }
 
-Lesson = tuple[Inputs, int, float]  # What was seen, the move, and its return.
+Sample = tuple[Inputs, int, float]  # What was seen, the move, and its return.
 
 
 class Teacher:
@@ -44,17 +44,17 @@ class Teacher:
         stretches = [stretch for file in self.files for stretch in recordings.load(file)]
         with one_thread():
             lag = reaction_time(run, stretches)
-            lessons = list(examples(run, stretches, lag))
-            if len(lessons) < FEWEST_STEPS:
+            samples = list(samples_of(run, stretches, lag))
+            if len(samples) < FEWEST_STEPS:
                 raise PgpongError(
-                    f"The recordings have only {len(lessons)} moves that this agent has. "
+                    f"The recordings have only {len(samples)} moves that this agent has. "
                     "Record more."
                 )
-            agreed, moves = fit(run, lessons)
+            agreed, moves = fit(run, samples)
         commonest = np.bincount(moves).max() / len(moves)
         late = f", each taken to answer the frame {lag} steps before it" * (lag > 0)
         return (
-            f"Copied {len(lessons) - len(moves):,} moves{late}. It agrees with {agreed:.0%} of "
+            f"Copied {len(samples) - len(moves):,} moves{late}. It agrees with {agreed:.0%} of "
             f"{len(moves):,} held-out moves; the commonest move alone would get {commonest:.0%}."
         )
 
@@ -63,13 +63,13 @@ def reaction_time(run: Run, stretches: list[list[Step]]) -> int:
     """A person's move answers what they saw some steps ago. Find the lag that is copied best."""
 
     def agreement(lag: int) -> float:
-        lessons = list(islice(examples(run, stretches, lag), TRIAL_STEPS))
-        return fit(copy.deepcopy(run), lessons)[0] if len(lessons) >= TRIAL_STEPS // 2 else 0
+        samples = list(islice(samples_of(run, stretches, lag), TRIAL_STEPS))
+        return fit(copy.deepcopy(run), samples)[0] if len(samples) >= TRIAL_STEPS // 2 else 0
 
     return max(LAGS, key=agreement)  # With too little play to tell, that is the first: none.
 
 
-def examples(run: Run, stretches: list[list[Step]], lag: int) -> Iterator[Lesson]:
+def samples_of(run: Run, stretches: list[list[Step]], lag: int) -> Iterator[Sample]:
     """Each frame, with the move made `lag` steps later, if that is a move that this agent has."""
     actor = Actor(run.settings, run.network, lambda outputs: 0)
     for stretch in stretches:
@@ -84,9 +84,9 @@ def examples(run: Run, stretches: list[list[Step]], lag: int) -> Iterator[Lesson
                 yield actor.inputs, actor.move, after
 
 
-def fit(run: Run, lessons: list[Lesson]) -> tuple[float, Indices]:
+def fit(run: Run, samples: list[Sample]) -> tuple[float, Indices]:
     """Return the share of the held-out moves that the network then makes, and those moves."""
-    seen, *columns = zip(*lessons, strict=True)
+    seen, *columns = zip(*samples, strict=True)
     inputs, (moves, earned) = InputTable.of(seen), map(np.array, columns)
     step, network = np.arange(len(moves)), run.network
     held_out = step // min(BLOCK, len(moves) // HELD_OUT) % HELD_OUT == HELD_OUT - 1
