@@ -1,86 +1,59 @@
-"""Copying a good teacher and a clumsy one, and then learning by play. Run it again to resume."""
+"""Copying a teacher, then learning by play. Start it on an idle machine. It can be resumed."""
 
-import sys
-import time
-from collections import deque
+import statistics
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from measure import PGPONG, timed, wins
+from teachers import TEACHERS
+
 import pgpong
-from pgpong.atari.emulator import Pong
-from pgpong.evaluation.matches import Match
-from pgpong.evaluation.recording import record_games, recording
-from pgpong.storage.folder import RunFolder
-from pgpong.storage.history import History
 
-OUT, SEEDS, ENV = Path("checkpoints/imitation"), (100, 101, 102), "ALE/Pong-v5"
-WORKERS = sys.argv[1] if len(sys.argv) > 1 else None
-FIVE_MINUTES = 5 * 60 * 15  # In steps.
+OUT, SEEDS, EVERY = Path("checkpoints/imitation"), range(110, 120), 10_000
 
 
-class Late:
-    """The pretrained agent, with moves that arrive three steps, 200 ms, late."""
-
-    def __init__(self):
-        self.agent = pgpong.load()
-
-    def reset(self):
-        self.agent.reset()
-        self.moves = deque([0] * 3)
-
-    def act(self, frame):
-        self.moves.append(self.agent.act(frame))
-        return self.moves.popleft()
+def train(teacher, seed, steps):
+    """Return the newest agent of a run that has at least these steps."""
+    imitate, out = teacher and OUT / f"{teacher}.npz", OUT / f"{teacher or 'scratch'}-{seed}"
+    pgpong.train(out=out, imitate=imitate, seed=seed, steps=steps, workers=0, quiet=True)
+    return pgpong.load(out / "latest.pkl")
 
 
-def record_late(out):
-    game = Pong(ENV)
-    with recording(out, ENV) as recorder:
-        for seed in range(1000):
-            for reward in Match(game, Late(), seed, lambda action: recorder.note(game, action)):
-                recorder.reward(game, reward)
-                if len(recorder.steps) == FIVE_MINUTES:
-                    return
+def seconds_to_copy(seed):
+    flags = ["--seed", seed, "--steps", 0, "--fresh", "--out", OUT / f"good-{seed}"]
+    return timed(*PGPONG, "--imitate", OUT / "good.npz", *flags)[0]
 
 
-def score(agent):
-    return f"{pgpong.evaluate(agent, workers=WORKERS).as_dict()['mean']:+.1f}"
+def scores_after_copying(seed):
+    agents = {steps: train("good", seed, steps) for steps in (0, 10_000, 30_000, 100_000)}
+    return {n: pgpong.evaluate(agent, workers=0).as_dict()["mean"] for n, agent in agents.items()}
 
 
-def steps_to_win(out, **flags):
-    def stop_when_ahead(progress):
-        if progress.history.beats_computer() is not None:
-            progress.stop()
-
-    pgpong.train(out=out, on_batch=stop_when_ahead, workers=WORKERS, quiet=True, **flags)
-    history = History(RunFolder(out).read())
-    return f"{history.points['steps'][history.beats_computer()]:,.0f}"
+def steps_to_pass_0(teacher, seed):
+    agent = train(teacher, seed, 0)
+    while not wins(agent, workers=0):
+        agent = train(teacher, seed, (agent.steps // EVERY + 1) * EVERY)
+    return agent.steps // EVERY * EVERY
 
 
 def main():
     OUT.mkdir(parents=True, exist_ok=True)
-    good, clumsy = OUT / "good.npz", OUT / "clumsy.npz"
-    if not good.exists():
-        record_games(pgpong.load(), range(1000, 1005), ENV, good)
-    if not clumsy.exists():
-        record_late(clumsy)
-    print(f"The clumsy teacher scores {score(Late())}")
-    for seed in SEEDS:
-        start = time.perf_counter()
-        flags = {"out": OUT / f"good-{seed}", "seed": seed, "quiet": True}
-        run = pgpong.train(imitate=good, steps=0, workers=0, fresh=True, **flags)
-        print(
-            f"Seed {seed}: copied in {time.perf_counter() - start:.1f} s; scores {score(run)}",
-            end="",
-        )
-        for steps in (10_000, 30_000, 100_000) if seed == SEEDS[0] else ():
-            pgpong.train(steps=steps, workers=WORKERS, **flags)
-            print(f", {score(run / 'latest.pkl')} at {steps:,}", end="", flush=True)
-        taught = steps_to_win(OUT / f"clumsy-{seed}", imitate=clumsy, seed=seed)
-        alone = steps_to_win(OUT / f"scratch-{seed}", seed=seed)
-        print(
-            f"\n  Ahead at {taught} steps after the clumsy teacher, {alone} from scratch",
-            flush=True,
-        )
+    for name, record in TEACHERS.items():
+        if not (OUT / f"{name}.npz").exists():
+            record(OUT / f"{name}.npz")
+    print("Seconds to copy the good teacher:", *(f"{seconds_to_copy(s):.1f}" for s in SEEDS[:3]))
+    with ProcessPoolExecutor() as pool:
+        copies = pool.map(scores_after_copying, SEEDS[:3])
+        pupils = {
+            teacher: pool.map(steps_to_pass_0, [teacher] * len(SEEDS), SEEDS)
+            for teacher in ("practised", "unpractised", None)
+        }
+        for seed, scores in zip(SEEDS, copies, strict=False):
+            print(f"Seed {seed} after the good teacher, by steps: {scores}", flush=True)
+        for teacher, results in pupils.items():
+            steps = list(results)
+            print(f"Passes 0, {teacher or 'from scratch'}: {steps}", end="; ")
+            print(f"median {statistics.median(steps):,.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the benchmarks share: running a command, and weighing it."""
+"""What the benchmarks share: running a command, weighing it, and telling if an agent wins."""
 
 import subprocess
 import sys
@@ -7,6 +7,9 @@ import time
 from contextlib import suppress
 
 import psutil
+
+import pgpong
+from pgpong.evaluation.intervals import interval
 
 PGPONG = [sys.executable, "-m", "pgpong"]
 
@@ -33,3 +36,14 @@ def timed(*words):
             raise SystemExit(f"Failed: {' '.join(map(str, words))}")
         output.seek(0)
         return seconds, peak, output.read()
+
+
+def wins(agent, workers=None):
+    """Whether the mean of 30 games is above 0. One that is clearly below is given up on sooner."""
+    scores = []
+    while len(scores) < 30:
+        games = min(6 if scores else 2, 30 - len(scores))
+        scores += pgpong.evaluate(agent, games=games, seed=len(scores), workers=workers).scores
+        if interval(scores)[1] < 0 or max(scores) < -12:
+            return False
+    return sum(scores) > 0

@@ -12,8 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import pgpong
-from pgpong.evaluation.intervals import interval
+from measure import wins
 
 # Both releases hand each batch through `loop.train`, so one script serves the two. It keeps the
 # agent every 2 s, and goes on until 4 s after most of the last 100 points were won, or for 60 s.
@@ -53,16 +52,6 @@ def race(python, seed, folder):
     folder.mkdir()
     words = [python, "-I", "-c", RACER, folder, str(seed), str(time.time())]
     return float(subprocess.run(words, capture_output=True, check=True).stdout)
-
-
-def wins(agent):
-    """Whether the mean of 30 games is above 0. One that is clearly below is given up on sooner."""
-    scores = []
-    while len(scores) < 30:
-        scores += pgpong.evaluate(agent, games=6 if scores else 2, seed=len(scores)).scores
-        if interval(scores)[1] < 0 or max(scores) < -12:
-            return False
-    return sum(scores[:30]) > 0
 
 
 def main():

@@ -21,6 +21,7 @@ from pgpong.system.threads import one_thread
 
 BLOCK, HELD_OUT = 50, 10  # One block of steps in ten is kept back: neighbours are too much alike.
 FEWEST_STEPS = 20
+POINTS = 21  # In a game.
 LAGS, TRIAL_STEPS = range(6), 2500  # The reaction times that are tried, and on how much play.
 SAME_MOTION = {
     MOVES[a]: MOVES[b] for a, b in [("fire", "stay"), ("upfire", "up"), ("downfire", "down")]
@@ -60,7 +61,14 @@ class Teacher:
 
 
 def reaction_time(run: Run, stretches: list[list[Step]]) -> int:
-    """A person's move answers what they saw some steps ago. Find the lag that is copied best."""
+    """How many steps too late the teacher's moves come: the lag that is copied best.
+
+    One who wins a point a game has learned to allow for being slow. Its moves are on time, and a
+    pupil who made them any sooner would miss the ball.
+    """
+    rewards = [step.reward for stretch in stretches for step in stretch]
+    if rewards.count(1) * POINTS >= rewards.count(-1):
+        return 0
 
     def agreement(lag: int) -> float:
         samples = list(islice(samples_of(run, stretches, lag), TRIAL_STEPS))

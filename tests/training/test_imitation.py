@@ -8,6 +8,7 @@ from conftest import DATA, saved, train
 
 import pgpong
 from pgpong.cli.main import main
+from pgpong.learners import imitation
 from pgpong.storage import recordings
 
 
@@ -67,10 +68,25 @@ def test_a_bad_recording_gets_its_cause_and_nothing_is_written(played, refused):
         )
 
 
-@pytest.mark.parametrize("lag", [0, 3])
-def test_a_teachers_reaction_time_is_found(played, cli, lag):
-    game = recordings.load(played)[0][:2000]
+def with_every_point(reward, steps):
+    return [step._replace(reward=reward * abs(step.reward)) for step in steps]
+
+
+@pytest.mark.parametrize(("lag", "reward", "found"), [(0, -1, []), (3, -1, ["3"]), (3, 1, [])])
+def test_moves_are_taken_to_be_late_only_if_they_win_nothing(played, cli, lag, reward, found):
+    game = with_every_point(reward, recordings.load(played)[0][:2000])
     late = [now._replace(action=then.action) for now, then in zip(game[lag:], game, strict=False)]
     recordings.save(late, "ALE/Pong-v5", Path("late.npz"))
     out = cli("--imitate", "late.npz", "--steps", 0, "--workers", 0)
-    assert re.findall(r"the frame (\d) steps before", out) == [str(lag)] * (lag > 0)
+    assert re.findall(r"the frame (\d) steps before", out) == found
+
+
+@pytest.mark.parametrize("moves", [("up", "down"), ("up", "down", "stay")])
+@pytest.mark.parametrize(("reward", "doubt"), [(1, 0), (0, 0), (-1, imitation.DOUBT)])
+def test_the_moves_of_a_lost_rally_are_only_partly_believed(played, moves, reward, doubt):
+    rally = [step._replace(action=2, reward=0) for step in recordings.load(played)[0][100:1100]]
+    rally[-1] = rally[-1]._replace(reward=reward)
+    recordings.save(rally, "ALE/Pong-v5", Path("up.npz"))
+    agent = pgpong.load(train("run", 0, imitate="up.npz", moves=moves, mirror=False))
+    chances = [agent.chance_of_up for step in rally if agent.act(step.screen()) is not None]
+    assert np.mean(chances) == pytest.approx(1 - doubt + doubt / len(moves), abs=0.05)
