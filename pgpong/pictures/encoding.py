@@ -1,6 +1,7 @@
 """Writing frames to a GIF or an MP4 one at a time, so that memory stays flat."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
     with (
         replacing(out) as partial,
         av.open(str(partial.absolute()), "w", kind, container_options=options) as file,
+        ThreadPoolExecutor(1) as encoder,  # It works on one frame while the next is drawn.
     ):
         stream: Any
         if kind == "gif":
@@ -33,6 +35,7 @@ def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
         else:
             stream = file.add_stream("libx264", rate, {"preset": "superfast", "crf": "20"})
             stream.codec_context.pix_fmt = "yuv420p"
+        encoded = None
         for number, image in enumerate(frames):
             if number == 0:
                 stream.codec_context.width, stream.codec_context.height = image.size
@@ -40,7 +43,9 @@ def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
                 _paletted(image) if kind == "gif" else av.VideoFrame.from_ndarray(np.asarray(image))
             )
             frame.pts = number
-            file.mux(stream.encode(frame))
+            file.mux(encoded.result() if encoded else [])
+            encoded = encoder.submit(stream.encode, frame)
+        file.mux(encoded.result() if encoded else [])
         file.mux(stream.encode(None))
 
 

@@ -1,11 +1,13 @@
 """One frame of a game and the agent's thinking, for the window and for videos alike."""
 
+from functools import lru_cache
+
 import numpy as np
 from PIL import Image, ImageDraw
 
 from pgpong.atari.emulator import Pong
 from pgpong.evaluation.agent import Agent, Player
-from pgpong.frames import PIXELS, SIDE, STRIDE
+from pgpong.frames import PIXELS, SIDE, STRIDE, Frame
 from pgpong.pictures import saliency
 from pgpong.pictures.canvas import (
     BACKGROUND,
@@ -30,26 +32,30 @@ COLOURS = {"up": BLUE, "do": PINK}  # By a move's first letters.
 def screen(game: Pong, player: Player, show_saliency: bool = False) -> Image.Image:
     image = Image.fromarray(game.picture())
     if show_saliency and isinstance(player, Agent) and len(player.actor.inputs.columns):
-        _mark_saliency(image, player)
+        marks = _saliency_marks(player, player.actor.now)
+        image.paste(marks, mask=marks)
     return image
 
 
-def _mark_saliency(image: Image.Image, agent: Agent) -> None:
+@lru_cache(maxsize=8)  # They change once a step, with `_now`, not once a frame.
+def _saliency_marks(agent: Agent, _now: Frame) -> Image.Image:
     """A disc for each pixel's push on the move, and a line for each offset's."""
     push, places, links = saliency.pushes(agent), saliency.lit_places(agent), saliency.links(agent)
     of_places = saliency.shared_out(push, list(agent.actor.encoder.places[places]))
     of_links = saliency.shared_out(push, [link.inputs for link in links])
     most = np.abs([*of_places, *of_links, 1e-9]).max()
-    pen = ImageDraw.Draw(image, "RGBA")
-    for place, size in zip(places, of_places / most, strict=True):
-        y, x = divmod(int(place) % PIXELS, SIDE)
-        colour = BLUE if size > 0 else PINK
-        pen.circle((STRIDE * x, COURT_TOP + STRIDE * y), 6 * abs(size) ** 0.5, (*colour, 110))
-    for link, size in zip(links, of_links / most, strict=True):
+    marks = Image.new("RGBA", (WIDTH, HEIGHT))
+    pen = ImageDraw.Draw(marks)
+    for i in np.abs(of_links).argsort():  # A mark replaces what is under it, so faint ones first.
+        link, size = links[i], float(of_links[i] / most)
         ends = [(STRIDE * x, COURT_TOP + STRIDE * y) for x, y in (link.start, link.end)]
-        pen.line(
-            ends, (*(BLUE if size > 0 else PINK), int(230 * abs(size))), 1 + int(abs(size) > 0.6)
-        )
+        colour = BLUE if size > 0 else PINK
+        pen.line(ends, (*colour, int(230 * abs(size))), 1 + int(abs(size) > 0.6))
+    for place, size in zip(places.tolist(), (of_places / most).tolist(), strict=True):
+        y, x = divmod(place % PIXELS, SIDE)
+        colour = BLUE if size > 0 else PINK
+        pen.circle((STRIDE * x, COURT_TOP + STRIDE * y), 6 * abs(size) ** 0.5, (*colour, 170))
+    return marks
 
 
 class Scene:

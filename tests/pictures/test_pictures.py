@@ -118,6 +118,13 @@ def test_saliency_adds_up_to_the_decision(source):
         assert (scene.screen(game, agent, True) != scene.screen(game, agent)) == push.any()
 
 
+def test_saliency_is_drawn_anew_for_each_step():
+    for game, agent in playing(None):
+        shown = scene.screen(game, agent, True)
+        scene._saliency_marks.cache_clear()
+        assert shown == scene.screen(game, agent, True)
+
+
 @pytest.mark.parametrize("source", AGENTS, ids=str)
 def test_the_panel_shows_the_chances_the_value_and_the_inputs(source):
     drawing = Scene(scale=4)
