@@ -1,4 +1,4 @@
-"""From `classic` to `fast`, one idea at a time. Run it again to resume."""
+"""From `classic` to `fast`, an idea at a time; then `fast` without each late one. It resumes."""
 
 import csv
 import statistics
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 import pgpong
 
 STEPS, FIRST_SEED, SEEDS, GAMES = 100_000, 100, 5, 6
+LATER_STEPS, LATER_SEED = 300_000, 120
 IDEAS = {  # The settings that turn each idea off.
     "pools": {"split": False, "pools": (1,)},
     "offsets": {"offsets": ()},
@@ -27,6 +28,13 @@ def rungs():
     for rung, idea in enumerate(["small batches", *IDEAS]):
         to_come = list(IDEAS.values())[rung:]
         yield f"{rung + 1} {idea}", {name: value for off in to_come for name, value in off.items()}
+
+
+def left_out():
+    late = dict(list(IDEAS.items())[3:])
+    yield "fast", {}
+    yield from ((f"without {idea}", off) for idea, off in late.items())
+    yield "without all five", {name: value for off in late.values() for name, value in off.items()}
 
 
 def draw(folder):
@@ -52,3 +60,5 @@ if __name__ == "__main__":
     workers = sys.argv[1] if len(sys.argv) > 1 else None
     plan = {"seed": FIRST_SEED, "seeds": SEEDS, "steps": STEPS, "games": GAMES, "workers": workers}
     draw(pgpong.sweep(dict(rungs()), out="checkpoints/ladder", **plan))
+    plan |= {"seed": LATER_SEED, "steps": LATER_STEPS}
+    pgpong.sweep(dict(left_out()), out="checkpoints/left-out", **plan)
