@@ -9,7 +9,6 @@ from pathlib import Path
 from measure import PGPONG, timed
 
 COMMANDS = [
-    "--version",
     "train --out RUN --minutes 0.001",
     "plot RUN --out curves.png",
     "weights RUN --out weights.png",
