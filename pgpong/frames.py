@@ -42,7 +42,7 @@ def spots(lit: Court) -> Spots:
     return sorted(found, reverse=True)
 
 
-@dataclass(eq=False)
+@dataclass
 class Frame:
     """A court is used twice, as this frame and then as the last, so its spots are kept."""
 

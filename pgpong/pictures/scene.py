@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from pgpong.atari.emulator import Pong
 from pgpong.evaluation.agent import Agent, Player
-from pgpong.frames import PIXELS, SIDE, STRIDE, Frame
+from pgpong.frames import PIXELS, SIDE, STRIDE
 from pgpong.pictures import saliency
 from pgpong.pictures.canvas import (
     BACKGROUND,
@@ -32,13 +32,13 @@ COLOURS = {"up": BLUE, "do": PINK}  # By a move's first letters.
 def screen(game: Pong, player: Player, show_saliency: bool = False) -> Image.Image:
     image = Image.fromarray(game.picture())
     if show_saliency and isinstance(player, Agent) and len(player.actor.inputs.columns):
-        marks = _saliency_marks(player, player.actor.now)
+        marks = _saliency_marks(player, game, game.steps)
         image.paste(marks, mask=marks)
     return image
 
 
-@lru_cache(maxsize=8)  # They change once a step, with `_now`, not once a frame.
-def _saliency_marks(agent: Agent, _now: Frame) -> Image.Image:
+@lru_cache(maxsize=8)  # They change once a step of a game, not once a frame.
+def _saliency_marks(agent: Agent, _game: Pong, _step: int) -> Image.Image:
     """A disc for each pixel's push on the move, and a line for each offset's."""
     push, places, links = saliency.pushes(agent), saliency.lit_places(agent), saliency.links(agent)
     of_places = saliency.shared_out(push, list(agent.actor.encoder.places[places]))
