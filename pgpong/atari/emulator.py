@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ale_py import ALEInterface
 
 JOYSTICK = (0, 1, 3, 4, 11, 12)  # ALE's own id for each of Gymnasium's six actions.
+POINTS = 21  # The first to this many wins the game.
 MOST_FRAMES = 108_000  # Half an hour, where Gymnasium cuts a game short.
 # This byte of memory counts up from 1, once in 256 frames. When it runs over to 0, the cartridge
 # stops play for good and overwrites the computer's score, which ALE reports as a reward.
@@ -156,7 +157,8 @@ class Pong:
 
     @property
     def result(self) -> Result:
-        return Result(self.won, self.lost, self.steps, self.over and max(self.won, self.lost) < 21)
+        truncated = self.over and max(self.won, self.lost) < POINTS
+        return Result(self.won, self.lost, self.steps, truncated)
 
     def _frame(self, move: int) -> int:
         if self._timed_out:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pgpong.atari.emulator import Result
+from pgpong.atari.emulator import POINTS, Result
 from pgpong.checkpoint import Checkpoint
 from pgpong.sparse import Floats
 
@@ -49,7 +49,7 @@ class Table:
 
 def as_score(share: Floats) -> Floats:
     """The score of a game to 21 in which that share of the points is won."""
-    score: Floats = 21 * (2 * share - 1) / np.maximum(share, 1 - share)
+    score: Floats = POINTS * (2 * share - 1) / np.maximum(share, 1 - share)
     return score
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from pgpong import policy, returns
+from pgpong.atari.emulator import POINTS
 from pgpong.learners import LEARNERS, imitation
 from pgpong.learners.imitation import Examples
 from pgpong.loop import Run
@@ -21,7 +22,6 @@ from pgpong.system.threads import one_thread
 
 BLOCK, HELD_OUT = 50, 10  # One block of steps in ten is kept back: neighbours are too much alike.
 FEWEST_STEPS = 20
-POINTS = 21  # In a game.
 LAGS, TRIAL_STEPS = range(6), 2500  # The reaction times that are tried, and on how much play.
 SAME_MOTION = {
     MOVES[a]: MOVES[b] for a, b in [("fire", "stay"), ("upfire", "up"), ("downfire", "down")]
