@@ -21,7 +21,7 @@ if TYPE_CHECKING:
         weights,
     )  # fmt: skip
 
-__version__ = "0.3.1"
+__version__ = "0.4.0"
 __all__ = [
     "Agent", "PgpongError", "evaluate", "load", "plot", "report", "show", "sweep", "train",
     "weights",

@@ -1,10 +1,11 @@
 """What `import pgpong` offers."""
 
+import annotationlib
 import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from pgpong.evaluation import scoring
 from pgpong.evaluation.agent import Agent, Player
@@ -23,17 +24,16 @@ __all__ = [
     "weights",
 ]  # fmt: skip
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
-
-def _public(function: Callable[P, T]) -> Callable[P, T]:
+def _public[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """A wrong call, or a file that the system refuses, is a `PgpongError` too."""
+    # Some annotations name what is imported only on use, so they must not be evaluated.
+    signature = inspect.signature(function, annotation_format=annotationlib.Format.STRING)
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
-            inspect.signature(function).bind(*args, **kwargs)
+            signature.bind(*args, **kwargs)
         except TypeError as error:
             name = function.__name__
             raise PgpongError(f"{name}(): {error}. See help(pgpong.{name}).") from None
@@ -71,7 +71,7 @@ def show(
     seed: Whole = 0,
     saliency: bool = False,
     env: str | None = None,
-) -> "Clip":
+) -> Clip:
     """Return a video of a game. A notebook shows it inline, and it has `.save(path)`."""
     from pgpong.pictures.video import Clip
 
@@ -79,7 +79,7 @@ def show(
 
 
 @_public
-def plot(*runs: Where) -> "Figure":
+def plot(*runs: Where) -> Figure:
     """Return the learning curves of runs, or of sweeps. With none, the latest run's."""
     from pgpong.pictures import curves
 
@@ -87,7 +87,7 @@ def plot(*runs: Where) -> "Figure":
 
 
 @_public
-def weights(agent: Agent | Where | None = None) -> "Figure":
+def weights(agent: Agent | Where | None = None) -> Figure:
     """Return a picture of what the agent's weights look for."""
     from pgpong.pictures.weights import weights_figure
 

@@ -10,7 +10,7 @@ from pgpong.settings import Settings
 
 FORMAT = 2
 
-Checkpoint = dict[str, Any]
+type Checkpoint = dict[str, Any]
 
 
 def for_playing(run: Run) -> Checkpoint:

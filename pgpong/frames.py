@@ -10,9 +10,9 @@ STRIDE = 2  # Keep every second pixel.
 SIDE = 160 // STRIDE
 PIXELS = SIDE * SIDE
 
-Screen = NDArray[np.uint8]  # (210, 160), one colour channel
-Court = NDArray[np.bool_]  # (SIDE, SIDE)
-Spots = list[tuple[int, int]]  # (x, y)
+type Screen = NDArray[np.uint8]  # (210, 160), one colour channel
+type Court = NDArray[np.bool_]  # (SIDE, SIDE)
+type Spots = list[tuple[int, int]]  # (x, y)
 
 
 def court(screen: Screen) -> Court:

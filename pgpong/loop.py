@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Learner(Protocol):
     def value(self, outputs: Floats) -> Floats | None:
         """The return that it expects, if it estimates one."""
 
-    def gradients(self, run: "Run", batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
+    def gradients(self, run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
         """Yield a gradient for each update. The weights move before the next is asked for."""
 
 
@@ -71,7 +71,7 @@ class Run:
     memory: dict[str, Any] = field(default_factory=dict)  # The learner's own, if it needs any.
 
     @classmethod
-    def start(cls, settings: Settings, learner: Learner) -> "Run":
+    def start(cls, settings: Settings, learner: Learner) -> Self:
         kind, rng = NETWORKS[settings.network], np.random.default_rng(settings.seed)
         weights = {
             name: kind.first_values(name, shape, rng).astype(np.float32)

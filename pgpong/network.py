@@ -11,9 +11,9 @@ import numpy as np
 from pgpong.settings import Settings
 from pgpong.sparse import Floats, Inputs, Rows
 
-Weights = dict[str, Floats]
-Gradient = dict[str, Floats | Rows]
-Shapes = dict[str, tuple[int, ...]]
+type Weights = dict[str, Floats]
+type Gradient = dict[str, Floats | Rows]
+type Shapes = dict[str, tuple[int, ...]]
 
 
 @dataclass

@@ -66,7 +66,7 @@ class Rollout(NamedTuple):
     rewards: Floats  # (steps,)
 
 
-Batch = list[Rollout]  # One from each game.
+type Batch = list[Rollout]  # One from each game.
 
 
 def play(game: Game, actor: Actor, steps: int) -> Rollout:

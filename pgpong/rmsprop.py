@@ -1,6 +1,7 @@
 """RMSProp: climb the gradient, with each weight's step scaled by its usual gradient size."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class RMSProp:
     updates: int = 0
 
     @classmethod
-    def start(cls, weights: Weights) -> "RMSProp":
+    def start(cls, weights: Weights) -> Self:
         return cls(
             mean_square={name: np.zeros_like(w) for name, w in weights.items()},
             last_seen={name: np.zeros(len(w), np.intp) for name, w in weights.items()},

@@ -6,13 +6,13 @@ adds nothing to a sum and gives its weights no gradient, so these types leave it
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[Any]  # float32 in training, for speed; any float will do.
-Indices = NDArray[Any]
+type Floats = NDArray[Any]  # float32 in training, for speed; any float will do.
+type Indices = NDArray[Any]
 
 
 class Inputs(NamedTuple):
@@ -22,7 +22,7 @@ class Inputs(NamedTuple):
     values: Floats  # (k,) or (steps, k)
 
     @classmethod
-    def of(cls, dense: NDArray[Any]) -> "Inputs":
+    def of(cls, dense: NDArray[Any]) -> Self:
         """From all of one step's inputs, in a vector."""
         columns = (dense != 0).nonzero()[0]
         return cls(columns, dense[columns].astype(np.float32))
@@ -60,7 +60,7 @@ class InputTable:
     values: Floats  # (steps, width)
 
     @classmethod
-    def of(cls, steps: Sequence[Inputs]) -> "InputTable":
+    def of(cls, steps: Sequence[Inputs]) -> Self:
         columns, values = map(np.concatenate, zip(*steps, strict=True))
         lengths = np.array([len(x.columns) for x in steps])
         filled = np.arange(lengths.max()) < lengths[:, None]
@@ -70,7 +70,7 @@ class InputTable:
         return table
 
     @classmethod
-    def join(cls, tables: Sequence["InputTable"]) -> "InputTable":
+    def join(cls, tables: Sequence[InputTable]) -> Self:
         width = max(table.columns.shape[1] for table in tables)
         columns = np.concatenate([widen(table.columns, width) for table in tables])
         return cls(columns, np.concatenate([widen(table.values, width) for table in tables]))
@@ -78,7 +78,7 @@ class InputTable:
     def __len__(self) -> int:
         return len(self.columns)
 
-    def __getitem__(self, steps: slice | Indices) -> "InputTable":
+    def __getitem__(self, steps: slice | Indices) -> InputTable:
         return InputTable(self.columns[steps], self.values[steps])
 
     def matrix(self) -> Inputs:

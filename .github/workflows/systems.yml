@@ -8,23 +8,22 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.10", "3.14"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     defaults:
       run:
         shell: bash
     env:
-      BIN: ${{ matrix.os == 'windows-latest' && '.venv/Scripts' || '.venv/bin' }}
+      BIN: ${{ matrix.os == 'windows-latest' && 'Scripts' || 'bin' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
-      - run: python -m venv .venv && "$BIN/pip" install -e . && "$BIN/python" run.py --minutes 1
+          python-version: "3.15" # What users have. uv then finds or fetches 3.14.
+      - run: python -m venv .uv && ".uv/$BIN/pip" install uv && ".uv/$BIN/uv" run run.py --minutes 1
       - run: |
-          "$BIN/pgpong" eval --games 4
-          "$BIN/pgpong" report --games 2
-          "$BIN/pgpong" record pretrained --seconds 5 --out game.mp4
+          ".venv/$BIN/pgpong" eval --games 4
+          ".venv/$BIN/pgpong" report --games 2
+          ".venv/$BIN/pgpong" record pretrained --seconds 5 --out game.mp4
       - run: |
-          "$BIN/pip" install -e ".[test]" && "$BIN/python" -m pytest
+          ".uv/$BIN/uv" run --extra test pytest

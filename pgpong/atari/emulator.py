@@ -55,7 +55,7 @@ class Paused(TypedDict, total=False):
     shortcut: Any  # The emulator's state, to spare us that replay. Never written to disk.
 
 
-def load_cartridge() -> "ALEInterface":
+def load_cartridge() -> ALEInterface:
     from ale_py import ALEInterface, LoggerMode, roms
 
     try:
@@ -84,7 +84,7 @@ class Pong:
         self.won = self.lost = 0
 
     @cached_property
-    def ale(self) -> "ALEInterface":
+    def ale(self) -> ALEInterface:
         """Made on first use, so that a `Pong` can be sent to a worker."""
         from ale_py import Action
 
@@ -95,7 +95,7 @@ class Pong:
         self._new_game = (ale.cloneState(), screen, screen, 0, 0)
         return ale
 
-    def _switch_on(self) -> "ALEInterface":
+    def _switch_on(self) -> ALEInterface:
         return load_cartridge()
 
     def start(self, rng: np.random.Generator, paused: Paused | None = None) -> None:

@@ -3,7 +3,7 @@
 ALE moves only the first player's knob, so the second is turned inside its saved state.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class TwoPlayerPong(Pong):
         super().__init__(env)
         self._left_sticks = left_sticks
 
-    def _switch_on(self) -> "ALEInterface":
+    def _switch_on(self) -> ALEInterface:
         ale = load_cartridge()
         ale.setRAM(GAME, TWO_PLAYERS)
         for _ in range(4):
@@ -60,12 +60,9 @@ class TwoPlayerPong(Pong):
         return reward
 
     def _turn_left_knob(self, turn: int) -> None:
-        state: Any = self.ale.cloneState()
-        saved = state.__getstate__()
-        wrapped = isinstance(saved, tuple)  # As in ale-py 0.11, the last for Intel Macs.
-        data = bytearray(saved[0] if wrapped else saved)
-        knob = min(max(int.from_bytes(data[KNOB], "little") + turn, LOWEST), HIGHEST)
-        data[KNOB] = knob.to_bytes(4, "little")
-        turned = state.__new__(type(state))
-        turned.__setstate__((bytes(data),) if wrapped else bytes(data))
-        self.ale.restoreState(turned)
+        from ale_py import ALEState
+
+        state = bytearray(self.ale.cloneState().serialize())
+        knob = min(max(int.from_bytes(state[KNOB], "little") + turn, LOWEST), HIGHEST)
+        state[KNOB] = knob.to_bytes(4, "little")
+        self.ale.restoreState(ALEState(bytes(state)))

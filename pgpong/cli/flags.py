@@ -34,14 +34,14 @@ Saliency = Annotated[Switch, Parameter(help="show which inputs drive each move")
 Json = Annotated[Switch, Parameter(help="print the result as JSON")]
 
 
-def _defaults(setting: "Field[Any]") -> str:
+def _defaults(setting: Field[Any]) -> str:
     values = {r: typed(getattr(LEARNERS[r].DEFAULTS, setting.name)) for r in users(setting.name)}
     if setting.name == "recipe" or [*values.values()] == [typed(setting.default)] * len(LEARNERS):
         return f"default: {typed(setting.default)}"
     return ", ".join(f"{recipe} {value}" for recipe, value in values.items())
 
 
-def _flags_of(settings: type, defaults: Callable[["Field[Any]"], str]) -> Any:
+def _flags_of(settings: type, defaults: Callable[[Field[Any]], str]) -> Any:
     """A dataclass with the same fields, each None unless its flag is given."""
     group, flags = Group("Settings"), []
     for setting in fields(settings):

@@ -4,7 +4,6 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from pgpong.system.errors import PgpongError, explaining_system_errors
 from pgpong.system.signals import STOP_SIGNALS, handling
@@ -23,19 +22,9 @@ def main(words: Sequence[str] | None = None) -> int:
             if command := parse(sys.argv[1:] if words is None else words):
                 with one_thread():
                     command.run()
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt, BrokenPipeError:
         return 130
-    except ModuleNotFoundError as error:
-        scripts = r".venv\Scripts\python" if sys.platform == "win32" else ".venv/bin/python"
-        steps = [
-            f"{Path(sys.executable).name} -m venv .venv",
-            f"{scripts} -m pip install -e .",
-            f"{scripts} run.py",
-        ]
-        problem = f"{error.name} is not installed. In pgpong's folder, run:\n  {' && '.join(steps)}"
     except PgpongError as error:
-        problem = str(error)
-    else:
-        return 0
-    print(f"pgpong: {problem}", file=sys.stderr)
-    return 1
+        print(f"pgpong: {error}", file=sys.stderr)
+        return 1
+    return 0

@@ -7,6 +7,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from pgpong import __version__
 from pgpong.cli import learning, playing, showing
+from pgpong.system import output
 from pgpong.system.errors import PgpongError
 
 
@@ -47,6 +48,7 @@ def parse(words: Sequence[str]) -> Command | None:
     try:
         make, given, _ = app.parse_args(words, exit_on_error=False, print_error=False)
     except CycloptsError as error:
-        raise PgpongError(f"{' '.join(str(error).split())} See `pgpong {name} --help`.") from None
+        problem = " ".join(str(error).split())
+        raise PgpongError(f"{problem} See `{output.command(name, '--help')}`.") from None
     parsed: Command | None = make(*given.args, **given.kwargs)
     return parsed

@@ -10,7 +10,7 @@ from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.scoring import GAMES
 from pgpong.system.output import say
 
-Picture = Annotated[str, Parameter(help="a .png, .svg, .pdf or .jpg")]
+type Picture = Annotated[str, Parameter(help="a .png, .svg, .pdf or .jpg")]
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import copy
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ class Agent:
         self.reset()
 
     @classmethod
-    def load(cls, where: Where | None, seed: int = 0, sample: bool | None = None) -> "Agent":
+    def load(cls, where: Where | None, seed: int = 0, sample: bool | None = None) -> Self:
         file = find_agent(where)
         name = "pretrained" if PRETRAINED in file.parents else str(file)
         return cls(load_checkpoint(file), name, seed, sample)
@@ -93,7 +93,7 @@ class Agent:
         vars(self).update(state)
         self.actor = Actor(self.settings, self.network, self._choose)
 
-    def twin(self, rng: np.random.Generator) -> "Agent":
+    def twin(self, rng: np.random.Generator) -> Self:
         twin = copy.copy(self)
         twin.rng = rng
         return twin

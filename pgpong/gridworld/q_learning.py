@@ -41,7 +41,7 @@ def learn(q: Table, settings: GridSettings) -> Iterator[tuple[int, Update]]:
         for _ in range(LONGEST_WALK):
             explore = rng.random() < settings.epsilon
             choices = np.flatnonzero(explore | (q[square] == q[square].max()))
-            latest = update(q, square, choices[rng.integers(len(choices))], settings)
+            latest = update(q, square, int(choices[rng.integers(len(choices))]), settings)
             yield episode, latest
             if (square := latest.after) == GOAL:
                 break

@@ -18,7 +18,7 @@ SQUARES = [(r, c) for r, row in enumerate(MAP) for c, mark in enumerate(row) if 
 MARKS = [MAP[r][c] for r, c in SQUARES]
 START, COIN, GOAL = map(MARKS.index, "ScG")
 
-Table = NDArray[np.float64]  # (squares, moves)
+type Table = NDArray[np.float64]  # (squares, moves)
 
 
 def step(square: int, move: int) -> tuple[int, float]:
@@ -36,7 +36,7 @@ def true_values(gamma: float) -> Table:
     after, reward = outcomes[..., 0].astype(int), outcomes[..., 1]
     q = np.zeros(after.shape)
     while True:
-        new: Table = reward + gamma * (after != GOAL) * q.max(axis=1)[after]
+        new: Table = reward + gamma * (after != GOAL) * q[after].max(axis=-1)
         if np.abs(new - q).max() < 1e-10:
             return new
         q = new

@@ -16,7 +16,7 @@ from pgpong.system.output import say
 
 MOST_LINES = 300_000  # Of the student's own, for one call. More is a loop that does not end.
 
-Answers = dict[str, Any]
+type Answers = dict[str, Any]
 
 
 def mark(file: Path) -> Answers:
@@ -113,7 +113,7 @@ def _outline(value: Any) -> str:
         return " and ".join(map(_outline, value))
     try:
         return f"an array of shape {np.asarray(value, float).shape}"
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return f"a {type(value).__name__}"
 
 
@@ -123,5 +123,5 @@ def _same(answer: Any, right: Any) -> bool:
     if isinstance(right, dict):
         return all(_same(answer[key], part) for key, part in right.items())
     if isinstance(right, tuple):
-        return all(map(_same, answer, right))
+        return all(map(_same, answer, right, strict=False))
     return np.allclose(np.asarray(answer, float), right, rtol=1e-4, atol=1e-6, equal_nan=True)

@@ -77,5 +77,6 @@ def clipped_gradient(
     new_chances = policy.chances(logits)
     ratio = policy.of_moves(new_chances, moves) / (old_chance + 1e-8)
     far_enough = (ratio - 1) * np.sign(advantage) > (clip or np.inf)
-    d_logits = ratio[:, None] * policy.d_log_chance(new_chances, moves) * advantage[:, None]
-    return np.where(far_enough[:, None], 0, d_logits)
+    d_logits: Floats = ratio[:, None] * policy.d_log_chance(new_chances, moves) * advantage[:, None]
+    d_logits[far_enough] = 0
+    return d_logits

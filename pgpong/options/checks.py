@@ -13,6 +13,7 @@ from pgpong.network import Shapes
 from pgpong.options.numbers import flag, number, shown, switch
 from pgpong.settings import ENVS, MOVES, Settings
 from pgpong.system.errors import PgpongError
+from pgpong.system.output import command
 
 FIELDS = {field.name: field for field in fields(Settings)}
 CHOICES: dict[str, Collection[str]] = {
@@ -46,7 +47,8 @@ def in_use(settings: Mapping[str, Any]) -> dict[str, Any]:
 def known(name: Any) -> str:
     if name not in FIELDS:
         close = difflib.get_close_matches(str(name), FIELDS, 1)
-        fix = f"Did you mean {close[0]}?" if close else "`pgpong train --help` lists them."
+        listing = command("train", "--help")
+        fix = f"Did you mean {close[0]}?" if close else f"`{listing}` lists them."
         raise PgpongError(f"There is no setting called {shown(name)}. {fix}")
     return str(name)
 

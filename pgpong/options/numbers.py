@@ -11,8 +11,8 @@ from typing import Any
 from pgpong.system.errors import PgpongError
 from pgpong.system.workers import core_count
 
-Where = str | os.PathLike[str]
-Whole = int | str  # 200_000, or as it is typed: "200k"
+type Where = str | os.PathLike[str]
+type Whole = int | str  # 200_000, or as it is typed: "200k"
 
 PLAIN = r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)(e[-+]?\d{1,3})?"
 THOUSANDS = r"[1-9]\d{0,2}(SEPARATOR\d{3})+"

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pgpong.system.output import printable
 
-Colour = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 
 BACKGROUND: Colour = (20, 22, 28)
 TRACK: Colour = (52, 56, 66)

@@ -39,7 +39,7 @@ def pulls(agent: Agent, seen: InputTable) -> dict[str, Floats]:
 
 def summed(pull: Floats, cells: Indices) -> Floats:
     """The sum over the grids, which are the last axis. Out of a grid's reach, -1, adds nothing."""
-    total: Floats = np.append(pull, 0)[cells].sum(axis=-1)
+    total: Floats = np.pad(pull, (0, 1))[cells].sum(axis=-1)
     return total
 
 

@@ -81,7 +81,7 @@ def as_text(q: Table, caption: list[str], agent: int | None, arrows: str) -> Tex
     return text.append(rule).append("\n".join(caption))
 
 
-def as_image(q: Table, caption: list[str], agent: int | None) -> "Image.Image":
+def as_image(q: Table, caption: list[str], agent: int | None) -> Image.Image:
     from PIL import ImageDraw
 
     from pgpong.pictures.canvas import BLUE, GREEN, TEXT, TRACK, Canvas
@@ -123,7 +123,7 @@ def teach(given: dict[str, Any], out: Path | None, live: bool) -> None:
     if out is not None:
         from pgpong.pictures.encoding import write_video
 
-        def images() -> Iterator["Image.Image"]:
+        def images() -> Iterator[Image.Image]:
             yield from (as_image(q, *moment) for moment in moments(q, settings))
             yield from [as_image(q, verdict(q, settings), None)] * (4 * RATE)
 

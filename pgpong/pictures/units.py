@@ -17,7 +17,7 @@ def unit_effects(agent: Agent, x: Inputs) -> Floats:
     """(hidden, outputs): how much more of each output a little more of each unit's sum gives, on
     average over these steps. It is the gradient for an input that is always on, if only just."""
     faint = np.full((len(x.values), 1), 1e-6, np.float32)
-    x = Inputs(np.append(x.columns, 0), np.hstack([x.values, faint]))
+    x = Inputs(np.pad(x.columns, (0, 1)), np.hstack([x.values, faint]))
     network = agent.network.plain if isinstance(agent.network, Mirrored) else agent.network
     activations, outputs = network.forward(x)
     effects = []

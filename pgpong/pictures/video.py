@@ -27,7 +27,7 @@ ATARI_RATE = 60
 RATES = {".mp4": 60, ".gif": 20}  # A GIF counts time in hundredths of a second: 60 is not on offer.
 MOST_AGES = 6
 
-Seconds = float | str | None
+type Seconds = float | str | None
 
 
 def _schedule(out: Path, seconds: Seconds) -> tuple[int, int | None, int]:
@@ -125,7 +125,7 @@ class Clip:
         seed: Whole = 0,
         saliency: bool = False,
         env: str | None = None,
-    ) -> "Clip":
+    ) -> Clip:
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder, "game.mp4")
             record(player, out, seconds, seed, env, saliency=saliency)

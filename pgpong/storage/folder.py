@@ -24,7 +24,7 @@ class RunFolder:
         self.snapshots = self.path / "snapshots"
 
     @classmethod
-    def find(cls, where: Where | None) -> "RunFolder":
+    def find(cls, where: Where | None) -> RunFolder:
         """The run that a user means: its folder, a file in it, or by default the latest."""
         folder = latest_run() if where is None else cls(where)
         if folder.path.name in ("latest.pkl", "best.pkl", "metrics.csv"):

@@ -43,7 +43,7 @@ class Table:
             return "" if math.isnan(value) else f"{value:.{DECIMALS.get(column, 0)}f}"
 
         columns = self.columns[:width]
-        lines = [columns, *(map(cell, row, columns) for row in self.rows.tolist())]
+        lines = [columns, *(map(cell, row, columns, strict=False) for row in self.rows.tolist())]
         return "".join(",".join(line) + "\n" for line in lines)
 
 

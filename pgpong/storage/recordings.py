@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ class Step(NamedTuple):
     start: bool  # Whether it begins a stretch: what went before is not its past.
 
     @classmethod
-    def of(cls, screen: Screen, action: int, reward: int, start: bool) -> "Step":
+    def of(cls, screen: Screen, action: int, reward: int, start: bool) -> Self:
         lit = (screen[COURT] != screen.item(12, 80)).ravel().nonzero()[0]
         return cls(lit.astype(np.uint16), action, reward, start)
 
@@ -92,7 +92,7 @@ def _is_sound(pixels: Any, counts: Any, actions: Any, rewards: Any, starts: Any)
 def _stretches(saved: dict[str, Any]) -> Iterator[list[Step]]:
     lit = np.split(saved["pixels"].astype(np.uint16), saved["counts"].astype(int).cumsum()[:-1])
     stretch: list[Step] = []
-    for step in map(Step, lit, *(saved[key].tolist() for key in KEYS[4:])):
+    for step in map(Step, lit, *(saved[key].tolist() for key in KEYS[4:]), strict=True):
         if step.start and stretch:
             yield stretch
             stretch = []

@@ -28,7 +28,7 @@ class FolderLostError(PgpongError):
 
 
 @contextmanager
-def claiming(folder: RunFolder) -> Iterator["Saver"]:
+def claiming(folder: RunFolder) -> Iterator[Saver]:
     """Keep other trainers out of the folder."""
     lock = FileLock(folder.path / ".lock", timeout=0)
     try:
@@ -82,7 +82,7 @@ class Saver:
         if self.folder.best.exists():
             try:
                 load_checkpoint(self.folder.best)["score"]
-            except (PgpongError, KeyError):
+            except PgpongError, KeyError:
                 problem = "is damaged, or was not written by this run"
                 raise PgpongError(f"{self.folder.best} {problem}. Move it away.") from None
 

@@ -13,7 +13,7 @@ from pgpong.system.errors import PgpongError
 INPUTS, FORK_INPUTS = 6400, 6000  # A popular fork leaves out the bottom five rows.
 USUAL_NAMES = ("model", "params", "weights")  # Beside them may lie gradients of the same shapes.
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 
 def as_checkpoint(saved: Any) -> Checkpoint:

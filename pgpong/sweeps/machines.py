@@ -16,7 +16,7 @@ WAIT_SECONDS = 10
 
 
 class Machines(NamedTuple):
-    submit: Callable[[Trial], "Future[trials.Files]"]
+    submit: Callable[[Trial], Future[trials.Files]]
     stop: trials.Event
     have_workers: Callable[[], bool]
 
@@ -49,14 +49,14 @@ def cluster(scheduler: str) -> Iterator[Machines]:
     dask: Any = distributed
     try:
         client = dask.Client(scheduler, timeout=WAIT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         raise PgpongError(
             f"No Dask scheduler answers at {scheduler}. Start one, or check the address."
         ) from None
     with client:
         executor, stop = client.get_executor(pure=False), dask.Event(uuid.uuid4().hex, client)
 
-        def submit(trial: Trial) -> "Future[trials.Files]":
+        def submit(trial: Trial) -> Future[trials.Files]:
             files = trials.pack(trial.folder)
             future: Future[trials.Files] = executor.submit(
                 trials.run_trial_elsewhere, stop, trial, files

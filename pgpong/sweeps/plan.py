@@ -15,7 +15,7 @@ from pgpong.storage.folder import RunFolder
 from pgpong.system.errors import PgpongError
 from pgpong.training.start import refuse_changes
 
-Variants = Mapping[str, Mapping[str, Any]]  # name: the settings that differ from the recipe's
+type Variants = Mapping[str, Mapping[str, Any]]  # name: the settings that differ from the recipe's
 MOST_TRIALS = 10_000
 
 

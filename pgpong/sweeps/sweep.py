@@ -80,7 +80,7 @@ def _run_in_turn(planned: list[Trial], where: Machines) -> list[Trial]:
 
 
 def _collect(
-    trial: Trial, future: "futures.Future[trials.Files]", quiet: bool = False
+    trial: Trial, future: futures.Future[trials.Files], quiet: bool = False
 ) -> list[Trial]:
     try:
         trials.unpack(future.result(), trial.folder)

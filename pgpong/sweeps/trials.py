@@ -18,7 +18,7 @@ from pgpong.system.threads import one_thread
 from pgpong.training.progress import Progress
 from pgpong.training.train import train
 
-Files = dict[str, bytes]  # A folder's contents, by relative path.
+type Files = dict[str, bytes]  # A folder's contents, by relative path.
 SCORE_FILE = "score.json"
 ASK_SECONDS = 0.5  # On a cluster, asking whether to stop takes a round trip.
 

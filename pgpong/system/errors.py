@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pgpong.system.output import python_command
+
 
 class PgpongError(Exception):
     """Something that the user can put right. The message names the cause and the fix."""
@@ -24,6 +26,5 @@ def needing_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise PgpongError(
-            f'That needs an extra. In pgpong\'s folder, run: pip install ".[{extra}]"'
-        ) from None
+        install = python_command("-m", "pip", "install", "-e", f".[{extra}]")
+        raise PgpongError(f"That needs an extra. In pgpong's folder, run: {install}") from None

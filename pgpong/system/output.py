@@ -42,13 +42,23 @@ def table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def command(*words: object) -> str:
     """A command line that runs this same pgpong, for the user to copy."""
-    python, script = Path(sys.executable), Path(sys.argv[0])
+    script = Path(sys.argv[0])
+    # `uv run` sets UV, and puts pgpong on a PATH that the user's shell does not have.
+    if script.stem == "pgpong" and shutil.which("pgpong") and "UV" not in os.environ:
+        return _quoted("pgpong", *words)
+    if script.name == "run.py":
+        return python_command(script, *words)
+    return python_command("-m", "pgpong", *words)
+
+
+def python_command(*words: object) -> str:
+    """A command line that runs this same Python, whether or not its environment is active."""
+    python = Path(sys.executable)
     if python.is_relative_to(Path.cwd()):
         python = python.relative_to(Path.cwd())
-    program: list[object] = (
-        [python, script] if script.name == "run.py" else [python, "-m", "pgpong"]
-    )
-    if script.stem == "pgpong" and shutil.which("pgpong"):
-        program = ["pgpong"]
+    return _quoted(python, *words)
+
+
+def _quoted(*words: object) -> str:
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return quote([str(word) for word in (*program, *words)])
+    return quote([str(word) for word in words])

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from typing import Self
 
 TICK = 0.25
 LONGEST_GAP = 3.0  # A ticking thread that is this late was suspended.
@@ -12,7 +13,7 @@ class Stopwatch:
         self._reading = (0.0, time.monotonic())
         self._stopped = threading.Event()
 
-    def __enter__(self) -> "Stopwatch":
+    def __enter__(self) -> Self:
         threading.Thread(target=self._tick, daemon=True).start()
         return self
 

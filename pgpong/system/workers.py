@@ -17,15 +17,14 @@ from functools import cache, partial
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from pgpong.system import patches
 from pgpong.system.errors import PgpongError
 from pgpong.system.signals import STOP_SIGNALS, handling
 from pgpong.system.threads import one_thread
 
-T = TypeVar("T")
-Arguments = Callable[[], tuple[Any, ...]]
+type Arguments = Callable[[], tuple[Any, ...]]
 SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -34,10 +33,10 @@ class WorkerDiedError(PgpongError):
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def result_of(future: "Future[T]") -> T:
+def result_of[T](future: Future[T]) -> T:
     while True:
         with suppress(futures.TimeoutError):  # Windows cannot interrupt a wait with no timeout.
             return future.result(0.1)
@@ -58,7 +57,7 @@ class Workers(ThreadPoolExecutor):
         for _ in range(count):
             self._idle.put(self._spawn())
 
-    def submit(self, fn: Callable[..., T], /, *args: Any) -> "Future[T]":  # type: ignore[override]
+    def submit[T](self, fn: Callable[..., T], /, *args: Any) -> Future[T]:  # type: ignore[override]
         if self._processes:
             return super().submit(self._call, fn, lambda: args, replace_dead=True)
         future: Future[T] = Future()
@@ -68,7 +67,7 @@ class Workers(ThreadPoolExecutor):
             future.set_exception(error)
         return future
 
-    def later(self, function: Callable[..., T], arguments: Arguments) -> Callable[[], T]:
+    def later[T](self, function: Callable[..., T], arguments: Arguments) -> Callable[[], T]:
         """Queue a job, and return a function that waits for its result.
 
         `arguments` may wait for an earlier job. With no workers, the job is done on demand, here.
@@ -88,7 +87,7 @@ class Workers(ThreadPoolExecutor):
         for process in self._processes:
             process.join()
 
-    def _call(
+    def _call[T](
         self, function: Callable[..., T], arguments: Arguments, replace_dead: bool = False
     ) -> T:
         args = arguments()
@@ -96,7 +95,7 @@ class Workers(ThreadPoolExecutor):
         try:
             pipe.send((function, args))
             result: T | BaseException = pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             with self._starting:
                 if replace_dead and not self._closing:
                     pipe = self._spawn()  # So that a sweep's other trials can go on.
@@ -143,7 +142,7 @@ def _serve(pipe: Any, common: tuple[Any, ...]) -> None:
                 except (Exception, KeyboardInterrupt) as error:
                     result = error
                 pipe.send(result)
-    except (EOFError, OSError, KeyboardInterrupt):
+    except EOFError, OSError, KeyboardInterrupt:
         os._exit(1)  # The parent has gone. A normal exit would print ALE's complaints of leaks.
 
 

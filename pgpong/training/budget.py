@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 from pgpong.options.numbers import Whole, number
 
@@ -21,7 +22,7 @@ class Budget:
     seconds: float  # From this start.
 
     @classmethod
-    def of(cls, steps: Whole | None, minutes: float | None, hours: float | None) -> "Budget":
+    def of(cls, steps: Whole | None, minutes: float | None, hours: float | None) -> Self:
         if steps is None and minutes is None and hours is None:
             return cls(math.inf, NIGHT_SECONDS)
         times = [("minutes", minutes, 60), ("hours", hours, 3600)]

@@ -5,6 +5,7 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from rich import progress
 from rich.console import Console
@@ -44,7 +45,7 @@ class Display:
         self._has_won = bool((history.games["score"] > 0).any())
         self._is_ahead = history.beats_computer() is not None
 
-    def __enter__(self) -> "Display":
+    def __enter__(self) -> Self:
         if not self._bar.disable:
             self._bar.start()
         return self

@@ -28,7 +28,7 @@ class Order(NamedTuple):
     steps: int  # The run's, at the time.
 
 
-Played = tuple[Rollout, Paused, Result | None]
+type Played = tuple[Rollout, Paused, Result | None]
 
 
 class Station:

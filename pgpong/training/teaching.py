@@ -27,7 +27,7 @@ SAME_MOTION = {
     MOVES[a]: MOVES[b] for a, b in [("fire", "stay"), ("upfire", "up"), ("downfire", "down")]
 }
 
-Sample = tuple[Inputs, int, float]  # What was seen, the move, and its return.
+type Sample = tuple[Inputs, int, float]  # What was seen, the move, and its return.
 
 
 class Teacher:

@@ -23,7 +23,7 @@ from pgpong.training.tensorboard import TensorBoard
 SAVE_SECONDS = 40  # With a batch on top, a hard kill still costs under a minute.
 FIRST_SAVE_SECONDS = 5  # Sooner at first, so that there is something to watch.
 
-OnBatch = Callable[[Progress], object]
+type OnBatch = Callable[[Progress], object]
 
 
 class Trainer:

@@ -49,8 +49,8 @@ def test_a_persons_key_acts_within_the_step():
     game.start(np.random.default_rng(0))
     knobs = []
     for frame, _ in enumerate(game.frames(0)):
-        state = game.ale.cloneState().__getstate__()
-        knobs.append(int.from_bytes((state[0] if type(state) is tuple else state)[4:8], "little"))
+        state = game.ale.cloneState().serialize()
+        knobs.append(int.from_bytes(state[4:8], "little"))
         game.left_action = MOVES["up" if frame % 2 else "down"]
     assert np.diff(knobs).tolist() == [23_000, -23_000, 23_000]
 

@@ -51,6 +51,7 @@ def test_a_sweep_outlives_a_failed_trial_and_then_resumes(capsys):
         pgpong.sweep({"b": SMALL}, **common)
 
 
+@pytest.mark.extras
 def test_a_dask_cluster_sends_runs_back_and_resumes_them():
     distributed = pytest.importorskip("distributed")
     local = {
@@ -68,6 +69,7 @@ def test_a_dask_cluster_sends_runs_back_and_resumes_them():
     assert weights("out/a/seed-1") == weights("here")
 
 
+@pytest.mark.extras
 def test_a_cluster_with_no_workers_says_so_and_ctrl_c_brings_trials_home(capsys, monkeypatch):
     distributed = pytest.importorskip("distributed")
     local = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": None, "processes": False}

@@ -1,5 +1,6 @@
 """Real processes and real signals."""
 
+import ast
 import os
 import signal
 import subprocess
@@ -95,6 +96,16 @@ def test_a_dead_worker_is_reported(trainer):
     assert pgpong.load("run/latest.pkl").settings.hidden == SMALL["hidden"]
 
 
+def wait_for_work(process, seconds):
+    """Until two workers have each had that much more of the CPU, however busy the machine is."""
+    before = {child: child.cpu_times().user for child in psutil.Process(process.pid).children()}
+
+    def worked():
+        return sum(child.cpu_times().user > used + seconds for child, used in before.items()) >= 2
+
+    wait_for(worked, process)
+
+
 def test_a_script_needs_no_main_guard():
     Path("script.py").write_text(
         f"import pgpong\nprint(pgpong.train(steps=1, workers=1, quiet=True, **{SMALL}))"
@@ -105,8 +116,19 @@ def test_a_script_needs_no_main_guard():
 
 def test_before_installing_run_py_prints_the_install_line():
     result = python("-S", "-E", ROOT / "run.py")
-    assert "pip install -e ." in result.stderr
-    assert len(result.stderr.splitlines()) == 2
+    problem, advice = result.stderr.splitlines()
+    assert "is not installed" in problem
+    assert advice.strip() in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("version", [(3, 9), (3, 15)])
+def test_another_python_is_given_the_install_line(version):
+    ast.parse((ROOT / "run.py").read_text(), feature_version=(3, 4))
+    start = f"runpy.run_path({str(ROOT / 'run.py')!r}, run_name='__main__')"
+    result = python("-c", f"import runpy, sys; sys.version_info = {version}; {start}")
+    problem, advice = result.stderr.splitlines()
+    assert "needs Python 3.14" in problem
+    assert advice.strip() in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_help_imports_nothing_slow():
@@ -156,8 +178,8 @@ def test_a_video_that_is_stopped_leaves_no_file():
 def test_a_stopped_sweep_keeps_what_each_trial_has_learned(send):
     grid = [f"{name}={value}" for name, value in SMALL.items()]
     with started("sweep", *grid, "--seeds=3", "--workers=2", "--out=out") as process:
-        wait_for(lambda: len(list(Path().glob("out/*/*/snapshots"))) == 2, process)
-        time.sleep(1)  # Less than the time to a trial's first save.
+        wait_for(lambda: len(list(Path().glob("out/*/*/snapshots/*.pkl"))) >= 2, process)
+        wait_for_work(process, seconds=1)  # Less than the time to a trial's first save.
         send(process.pid, signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (130, "")
     assert [saved(path)["steps"] > 0 for path in Path().glob("out/*/*/latest.pkl")] == [True] * 2
@@ -199,6 +221,8 @@ def test_code_replaced_at_run_time_is_refused_to_workers(monkeypatch, owner, nam
 def test_an_install_with_no_emulator_to_be_had_names_the_cause():
     source = (ROOT / "hatch_build.py").read_text()
     exec(source[source.index("def lack") : source.index("class ")], names := {})
-    assert "x64" in names["lack"]("win-arm64", "ARM64", (3, 12))
-    assert "3.13" in names["lack"]("macosx-10.15-universal2", "x86_64", (3, 14))
-    assert names["lack"]("macosx-10.15-universal2", "arm64", (3, 14)) is None
+    assert "x64" in names["lack"]("win-arm64", "ARM64", "")
+    assert "Intel" in names["lack"]("macosx-10.15-universal2", "x86_64", "15.1")
+    assert "macOS 14" in names["lack"]("macosx-10.15-universal2", "arm64", "13.6.1")
+    assert names["lack"]("macosx-10.15-universal2", "arm64", "26.0") is None
+    assert names["lack"]("linux-x86_64", "x86_64", "") is None

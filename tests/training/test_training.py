@@ -91,6 +91,7 @@ def test_time_asleep_is_not_counted(monkeypatch):
     assert watch.seconds == 2.5
 
 
+@pytest.mark.extras
 def test_tensorboard_gets_every_score():
     events = pytest.importorskip("tensorboardX.proto.event_pb2")
     folder = pgpong.train(out="run", steps=2200, workers=0, quiet=True, tensorboard=True, **SMALL)
