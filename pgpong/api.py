@@ -17,7 +17,7 @@ from pgpong.training import train as training
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from pgpong.pictures.video import Clip
+    from pgpong.videos.video import Clip
 
 __all__ = [
     "Agent", "PgpongError", "evaluate", "load", "plot", "report", "show", "sweep", "train",
@@ -73,7 +73,7 @@ def show(
     env: str | None = None,
 ) -> Clip:
     """Return a video of a game. A notebook shows it inline, and it has `.save(path)`."""
-    from pgpong.pictures.video import Clip
+    from pgpong.videos.video import Clip
 
     return Clip.of(_player(agent), seconds, seed, saliency, env)
 
@@ -81,7 +81,7 @@ def show(
 @_public
 def plot(*runs: Where) -> Figure:
     """Return the learning curves of runs, or of sweeps. With none, the latest run's."""
-    from pgpong.pictures import curves
+    from pgpong.plots import curves
 
     return curves.runs_figure(curves.find_runs(runs))
 
@@ -89,7 +89,7 @@ def plot(*runs: Where) -> Figure:
 @_public
 def weights(agent: Agent | Where | None = None) -> Figure:
     """Return a picture of what the agent's weights look for."""
-    from pgpong.pictures.weights import weights_figure
+    from pgpong.plots.weights import weights_figure
 
     return weights_figure(agent if isinstance(agent, Agent) else load(agent))
 
@@ -99,7 +99,7 @@ def report(
     run: Where | None = None, games: Whole = scoring.GAMES, out: Where | None = None
 ) -> Path:
     """Write a page about a run, by default in its folder, and return its path."""
-    from pgpong.pictures.report import write_report
+    from pgpong.reports.report import write_report
 
     return write_report(run, games, out)
 

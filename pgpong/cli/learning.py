@@ -78,7 +78,7 @@ class Gridworld(GridFlags):  # type: ignore[misc]
     """save it as a .gif or .mp4"""
 
     def run(self) -> None:
-        from pgpong.pictures import table
+        from pgpong.gridshow import table
 
         given = flags.given(self)
         out = path("--out", given.pop("out")) if "out" in given else None

@@ -6,7 +6,7 @@ from typing import Protocol
 from cyclopts import App, CycloptsError, Parameter
 
 from pgpong import __version__
-from pgpong.cli import learning, playing, showing
+from pgpong.cli import learning, playing, showing, watching
 from pgpong.system import output
 from pgpong.system.errors import PgpongError
 
@@ -18,9 +18,9 @@ class Command(Protocol):
 COMMANDS: dict[str, type[Command]] = {
     "train": learning.Train,
     "eval": playing.Eval,
-    "watch": playing.Watch,
+    "watch": watching.Watch,
     "versus": playing.Versus,
-    "record": playing.Record,
+    "record": watching.Record,
     "plot": showing.Plot,
     "weights": showing.Weights,
     "report": showing.Report,

@@ -1,4 +1,4 @@
-"""The commands in which an agent plays: `eval`, `watch`, `versus` and `record`."""
+"""The commands that score agents: `eval` and `versus`."""
 
 import json
 from dataclasses import KW_ONLY, dataclass
@@ -7,8 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from pgpong.cli import flags
-from pgpong.cli.flags import Switch
-from pgpong.evaluation import comparison, recording, scoring
+from pgpong.evaluation import comparison, scoring
 from pgpong.evaluation.agent import Agent, ages, find_agent
 from pgpong.evaluation.matches import env_of
 from pgpong.options.checks import checked
@@ -64,23 +63,6 @@ class Eval(Playing):
 
 
 @dataclass
-class Watch(Playing):
-    """Watch games in a window, or take the paddle."""
-
-    agent: flags.AgentName = None
-    _: KW_ONLY
-    saliency: flags.Saliency = False
-    out: str | None = None
-    """save the steps that you play, as an .npz to imitate"""
-
-    def run(self) -> None:
-        from pgpong.pictures.watch import watch
-
-        out = None if self.out is None else path("--out", self.out)
-        watch(self.load(self.agent), checked("seed", self.seed), self.env, self.saliency, out)
-
-
-@dataclass
 class Versus(Playing):
     """Play against an agent, or have two agents play each other."""
 
@@ -108,7 +90,7 @@ class Versus(Playing):
         if self.out is None:
             score = scoring.evaluate(agent, self.games or 10, self.seed, env, self.workers, other)
         else:
-            from pgpong.pictures.video import record_duels
+            from pgpong.videos.video import record_duels
 
             seeds = scoring.game_seeds(self.games or 2, self.seed)
             score = record_duels(agent, other, seeds, env, path("--out", self.out))
@@ -117,7 +99,7 @@ class Versus(Playing):
             say(f"Wrote {self.out}")
 
     def _against_person(self) -> None:
-        from pgpong.pictures.versus import versus
+        from pgpong.windows.versus import versus
 
         self.refuse("games workers json out", "without a second agent")
         name = "pretrained" if self.agent is None and not runs_here() else self.agent
@@ -126,42 +108,3 @@ class Versus(Playing):
         files = [find_agent(name)] if is_file else ages(name)
         levels = [Agent.load(file, sample=self.sample) for file in files]
         versus(levels, self.level or 1, checked("seed", self.seed), env)
-
-
-@dataclass
-class Record(Playing):
-    """Save a game as .gif or .mp4, or several as an .npz to imitate."""
-
-    agent: flags.AgentName = None
-    _: KW_ONLY
-    out: str
-    """a .gif, .mp4 or .npz"""
-    games: str | None = None
-    """how many, for an .npz [default: 1]"""
-    seconds: str | None = None
-    """end a video after this much play [default: a whole game, or 30 with --ages]"""
-    no_panel: Switch = False
-    """show the game alone"""
-    saliency: flags.Saliency = False
-    ages: Switch = False
-    """show a run's snapshots side by side"""
-
-    def run(self) -> None:
-        out = path("--out", self.out)
-        if out.suffix.lower() == ".npz":
-            self.refuse("seconds no_panel saliency ages", "for an .npz")
-            agent, seeds = self.load(self.agent), scoring.game_seeds(self.games or 1, self.seed)
-            return recording.record_games(agent, seeds, env_of(agent, self.env), out)
-
-        from pgpong.pictures import video
-
-        self.refuse("games", "for a video")
-        agent = self.load(self.agent)
-        if self.ages:
-            agents = [Agent.load(file, sample=self.sample) for file in ages(self.agent)]
-            video.record_ages(agents, out, self.seconds or 30, self.seed, self.env, self.saliency)
-        else:
-            video.record(
-                agent, out, self.seconds, self.seed, self.env, not self.no_panel, self.saliency
-            )
-        say(f"Wrote {out}")

@@ -23,7 +23,7 @@ class Plot:
     out: Picture
 
     def run(self) -> None:
-        from pgpong.pictures import curves, figures
+        from pgpong.plots import curves, figures
 
         out, runs = figures.output(self.out), curves.find_runs(self.runs)
         figures.save(curves.runs_figure(runs), out)
@@ -39,7 +39,7 @@ class Weights:
     out: Picture
 
     def run(self) -> None:
-        from pgpong.pictures import figures, weights
+        from pgpong.plots import figures, weights
 
         out, agent = figures.output(self.out), Agent.load(self.agent)
         say(f"Agent: {agent}")
@@ -59,6 +59,6 @@ class Report:
     """an .html [default: report.html in the run's folder]"""
 
     def run(self) -> None:
-        from pgpong.pictures.report import write_report
+        from pgpong.reports.report import write_report
 
         say(f"Wrote {write_report(self.folder, self.games, self.out)}")

@@ -19,7 +19,7 @@ HEADER = ["variant", "seed", "steps", "score", "games", "steps_to_win", "seconds
 
 
 def summarise(trials: list[Trial], out: Path) -> None:
-    from pgpong.pictures import curves, figures
+    from pgpong.plots import curves, figures
 
     lines, sheet = [], io.StringIO()
     rows = csv.writer(sheet)

@@ -15,11 +15,13 @@ from PIL import Image
 
 import pgpong
 from pgpong.atari.emulator import Pong
+from pgpong.drawing import saliency, scene
+from pgpong.drawing.canvas import BLUE, COURT, GREEN, ORANGE, PINK, TEXT
+from pgpong.drawing.scene import Scene
 from pgpong.evaluation.matches import Match
-from pgpong.pictures import curves, saliency, scene, units, video
-from pgpong.pictures.canvas import BLUE, COURT, GREEN, ORANGE, PINK, TEXT
-from pgpong.pictures.scene import Scene
+from pgpong.plots import curves, units
 from pgpong.storage.history import History
+from pgpong.videos import video
 
 
 def test_a_gif_runs_at_true_speed_and_shows_the_game(cli):

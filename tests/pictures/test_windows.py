@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from pgpong.atari import emulator
-from pgpong.pictures import versus, watch, window
-from pgpong.pictures.canvas import Canvas
-from pgpong.pictures.window import pygame
+from pgpong.drawing.canvas import Canvas
 from pgpong.storage import recordings
+from pgpong.windows import versus, watch, window
+from pgpong.windows.window import pygame
 
 
 @pytest.fixture

@@ -84,7 +84,7 @@ def as_text(q: Table, caption: list[str], agent: int | None, arrows: str) -> Tex
 def as_image(q: Table, caption: list[str], agent: int | None) -> Image.Image:
     from PIL import ImageDraw
 
-    from pgpong.pictures.canvas import BLUE, GREEN, TEXT, TRACK, Canvas
+    from pgpong.drawing.canvas import BLUE, GREEN, TEXT, TRACK, Canvas
 
     size = 40
     canvas = Canvas(size * len(MAP[0]), size * len(MAP) + 40, 2)
@@ -121,7 +121,7 @@ def teach(given: dict[str, Any], out: Path | None, live: bool) -> None:
     arrows = "↑→↓←" if console.encoding.startswith("utf") else "^>v<"
 
     if out is not None:
-        from pgpong.pictures.encoding import write_video
+        from pgpong.videos.encoding import write_video
 
         def images() -> Iterator[Image.Image]:
             yield from (as_image(q, *moment) for moment in moments(q, settings))

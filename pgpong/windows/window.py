@@ -11,7 +11,7 @@ os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Or Windows
 import pygame
 from PIL import Image
 
-from pgpong.pictures.canvas import BACKGROUND
+from pgpong.drawing.canvas import BACKGROUND
 from pgpong.settings import MOVES
 from pgpong.system.errors import PgpongError
 from pgpong.system.output import printable

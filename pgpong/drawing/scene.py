@@ -6,10 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from pgpong.atari.emulator import Pong
-from pgpong.evaluation.agent import Agent, Player
-from pgpong.frames import PIXELS, SIDE, STRIDE
-from pgpong.pictures import saliency
-from pgpong.pictures.canvas import (
+from pgpong.drawing import saliency
+from pgpong.drawing.canvas import (
     BACKGROUND,
     BLUE,
     FAINT,
@@ -21,6 +19,8 @@ from pgpong.pictures.canvas import (
     Canvas,
     Colour,
 )  # fmt: skip
+from pgpong.evaluation.agent import Agent, Player
+from pgpong.frames import PIXELS, SIDE, STRIDE
 
 WIDTH, HEIGHT, PANEL = 160, 210, 136
 LEFT, INNER = WIDTH + 8, PANEL - 16

@@ -10,7 +10,7 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 
 from pgpong.options.checks import in_use
 from pgpong.options.numbers import Where
-from pgpong.pictures.figures import Figure
+from pgpong.plots.figures import Figure
 from pgpong.storage.folder import RunFolder
 from pgpong.storage.history import History
 from pgpong.system.errors import PgpongError

@@ -13,16 +13,16 @@ from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.scoring import evaluate, game_seeds
 from pgpong.options.checks import FIELDS, in_use, typed
 from pgpong.options.numbers import Where, Whole, path
-from pgpong.pictures.curves import diagnostic_figure, played, score_figure
-from pgpong.pictures.figures import Figure
-from pgpong.pictures.video import Clip
-from pgpong.pictures.weights import weights_figure
+from pgpong.plots.curves import diagnostic_figure, played, score_figure
+from pgpong.plots.figures import Figure
+from pgpong.plots.weights import weights_figure
 from pgpong.storage.folder import RunFolder
 from pgpong.storage.history import HEALTH, History
 from pgpong.system.errors import PgpongError
 from pgpong.system.files import check_output, write
 from pgpong.system.output import say
 from pgpong.training.budget import duration
+from pgpong.videos.video import Clip
 
 MARK = '<meta name="generator" content="pgpong">'
 DIAGNOSTICS = {

@@ -9,7 +9,7 @@ import av
 import numpy as np
 from PIL import Image
 
-from pgpong.pictures.canvas import BACKGROUND, BLUE, COURT, FAINT, GREEN, ORANGE, PINK, TEXT, TRACK
+from pgpong.drawing.canvas import BACKGROUND, BLUE, COURT, FAINT, GREEN, ORANGE, PINK, TEXT, TRACK
 from pgpong.system.files import replacing
 
 # One palette for the whole GIF, of blends between our colours, lets it store only what changes.

@@ -7,8 +7,8 @@ from pgpong.evaluation.agent import Agent
 from pgpong.frames import SIDE, STRIDE
 from pgpong.inputs import HALVES, PAIRINGS, SPAN
 from pgpong.mirror import Mirrored
-from pgpong.pictures.figures import Figure
-from pgpong.pictures.units import unit_effects
+from pgpong.plots.figures import Figure
+from pgpong.plots.units import unit_effects
 from pgpong.sparse import Floats, Indices, InputTable
 
 # title, pairing, and the window in the screen's pixels: left, right, top, bottom

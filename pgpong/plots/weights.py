@@ -7,8 +7,8 @@ from pgpong.convolution import ConvNetwork
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match
 from pgpong.loop import NETWORKS
-from pgpong.pictures import filters, offsets, units
-from pgpong.pictures.figures import Figure
+from pgpong.plots import filters, offsets, units
+from pgpong.plots.figures import Figure
 from pgpong.sparse import InputTable
 
 STEPS = 1000

@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Sequence
 
 from pgpong.atari.two_players import TwoPlayerPong
+from pgpong.drawing.canvas import BACKGROUND, FAINT, GREEN, ORANGE
+from pgpong.drawing.scene import HEIGHT, WIDTH, Scene
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match
 from pgpong.options.numbers import Whole, number
-from pgpong.pictures.canvas import BACKGROUND, FAINT, GREEN, ORANGE
-from pgpong.pictures.scene import HEIGHT, WIDTH, Scene
-from pgpong.pictures.window import RATE, Window, held_action, opened, pygame
 from pgpong.system.output import say
+from pgpong.windows.window import RATE, Window, held_action, opened, pygame
 
 FOOTER = 32
 COUNT_DOWN = 3

@@ -12,16 +12,16 @@ from PIL import Image
 
 from pgpong.atari.emulator import Pong
 from pgpong.atari.two_players import TwoPlayerPong
+from pgpong.drawing.canvas import BACKGROUND, GREEN, ORANGE, Canvas
+from pgpong.drawing.scene import HEIGHT, WIDTH, Scene, screen
 from pgpong.evaluation import scoring
 from pgpong.evaluation.agent import Agent, Player
 from pgpong.evaluation.matches import Match, env_of
 from pgpong.options.checks import checked
 from pgpong.options.numbers import Where, Whole, number, path, switch
-from pgpong.pictures.canvas import BACKGROUND, GREEN, ORANGE, Canvas
-from pgpong.pictures.encoding import write_video
-from pgpong.pictures.scene import HEIGHT, WIDTH, Scene, screen
 from pgpong.system.errors import PgpongError, explaining_system_errors
 from pgpong.system.files import check_output, write
+from pgpong.videos.encoding import write_video
 
 ATARI_RATE = 60
 RATES = {".mp4": 60, ".gif": 20}  # A GIF counts time in hundredths of a second: 60 is not on offer.

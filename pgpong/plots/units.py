@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pgpong.drawing import saliency
 from pgpong.evaluation.agent import Agent
 from pgpong.frames import SIDE
 from pgpong.mirror import Mirrored
-from pgpong.pictures import saliency
-from pgpong.pictures.figures import Figure
+from pgpong.plots.figures import Figure
 from pgpong.sparse import Floats, Indices, Inputs, InputTable, Rows
 
 SHOWN, COLUMNS = 12, 4

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pgpong.atari.emulator import Pong
+from pgpong.drawing.canvas import BACKGROUND, FAINT
+from pgpong.drawing.scene import HEIGHT, PANEL, WIDTH, Scene
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match, env_of
 from pgpong.evaluation.recording import Recorder, recording
-from pgpong.pictures.canvas import BACKGROUND, FAINT
-from pgpong.pictures.scene import HEIGHT, PANEL, WIDTH, Scene
-from pgpong.pictures.window import RATE, Window, held_action, opened, pygame
 from pgpong.system.output import say
+from pgpong.windows.window import RATE, Window, held_action, opened, pygame
 
 FOOTER = 32
 SIZE = (WIDTH + PANEL, HEIGHT + FOOTER)

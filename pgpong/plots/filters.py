@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from pgpong.convolution import CHANNELS, LAYERS, dense_forward
 from pgpong.evaluation.agent import Agent
 from pgpong.frames import SIDE
-from pgpong.pictures.figures import Figure
+from pgpong.plots.figures import Figure
 from pgpong.sparse import Floats, InputTable
 
 ACROSS = 16

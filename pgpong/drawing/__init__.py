@@ -1,0 +1,1 @@
+"""What videos and windows show: the court, the panel and saliency."""

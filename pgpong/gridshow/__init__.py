@@ -1,0 +1,1 @@
+"""The gridworld's table, shown as it fills in."""

@@ -1,1 +1,0 @@
-"""The window, videos, plots and the report."""

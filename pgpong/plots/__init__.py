@@ -1,0 +1,1 @@
+"""Still pictures: learning curves, and what the weights have learned."""

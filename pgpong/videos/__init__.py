@@ -1,0 +1,1 @@
+"""Play, written to a video file."""

@@ -1,0 +1,1 @@
+"""Play in a window: watching, and playing against an agent."""
