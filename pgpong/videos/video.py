@@ -89,8 +89,11 @@ def record_ages(
     write_video(pictures(), out, rate)
 
 
-def record_duels(agent: Agent, other: Agent, seeds: range, env: str, out: Path) -> scoring.Score:
-    rate, _, stride = _schedule(out, None)
+def record_duels(
+    agent: Agent, other: Agent, seeds: range, env: str, out: Path, seconds: Seconds = None
+) -> scoring.Score:
+    """The score holds the games that were finished. If `seconds` is short, that is none."""
+    rate, frames, stride = _schedule(out, seconds)
     game, scene = TwoPlayerPong(env), Scene(panel=False, footer=30)
     score, canvas = scoring.Score(agent, env, seeds[0], [], other), scene.canvas
 
@@ -107,7 +110,7 @@ def record_duels(agent: Agent, other: Agent, seeds: range, env: str, out: Path) 
             canvas.text(WIDTH / 2, HEIGHT + 20, str(left), align=0.5)
             yield from [canvas.image] * 2 * rate
 
-    write_video(pictures(), out, rate)
+    write_video(itertools.islice(pictures(), frames and frames // stride), out, rate)
     return score
 
 
