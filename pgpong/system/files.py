@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pgpong.system.errors import PgpongError
+from pgpong.system.errors import PgpongError, is_users
 
 PARTIAL = ".pgpong-partial"
 
@@ -29,6 +29,8 @@ def replacing(path: Path, guard: Callable[[], None] = lambda: None) -> Iterator[
             with suppress(OSError):  # Nor can some network drives.
                 _sync(path.parent, os.O_RDONLY)
     except OSError as error:
+        if is_users(error):  # Their agent may be playing for a video.
+            raise
         cause = error.strerror or error
         raise PgpongError(
             f"Cannot write {path}: {cause}. Fix that and run the command again."

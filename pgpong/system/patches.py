@@ -10,17 +10,18 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from pgpong.system.errors import PgpongError
+from pgpong.system.errors import LESSON, PgpongError
 
-WATCHED = r"pgpong\.(?!api|_)\w+|pgpong\.(learners|atari|evaluation)\.\w+"
+WATCHED = LESSON + r"|pgpong\.(atari|evaluation)\.\w+"
 
 
 def refuse_any() -> None:
     """Run each file again, off to one side, and compare what it makes with what is in use."""
     for name, module in list(sys.modules.items()):
         if re.fullmatch(WATCHED, name) and isinstance(module, ModuleType):
-            fresh: dict[str, Any] = {"__name__": name, "__file__": module.__file__}
-            exec(compile(Path(str(module.__file__)).read_bytes(), name, "exec"), fresh)
+            file = str(module.__file__)
+            fresh: dict[str, Any] = {"__name__": name, "__file__": file}
+            exec(compile(Path(file).read_bytes(), file, "exec"), fresh)
             for key, value in fresh.items():
                 now = vars(module).get(key)
                 if not key.startswith("__") and now is not value and _gist(now) != _gist(value):

@@ -6,21 +6,22 @@ writing leaves it waiting for ever. Here each has its own pipe, which simply clo
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent import futures
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple, NoReturn, Self
 
 from pgpong.system import patches
-from pgpong.system.errors import PgpongError
+from pgpong.system.errors import PgpongError, explaining_system_errors, users_code
 from pgpong.system.signals import STOP_SIGNALS, handling
 from pgpong.system.threads import one_thread
 
@@ -37,9 +38,42 @@ def core_count() -> int:
 
 
 def result_of[T](future: Future[T]) -> T:
-    while True:
-        with suppress(futures.TimeoutError):  # Windows cannot interrupt a wait with no timeout.
-            return future.result(0.1)
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(0.1)  # Windows cannot interrupt a wait with no timeout.
+    return future.result()
+
+
+class _Failure(NamedTuple):
+    """A job's error, on its way to the parent. Pickle drops a traceback, so that goes as text."""
+
+    error: BaseException | None  # None if pickle cannot rebuild it.
+    kind: type[BaseException]
+    message: str
+    trace: str
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        kind = next(filter(_survives_pickling, type(error).__mro__))
+        trace = "".join(traceback.format_exception(error)).rstrip()
+        return cls(error if _survives_pickling(error) else None, kind, str(error), trace)
+
+    def throw(self) -> NoReturn:
+        error = self.kind.__new__(self.kind) if self.error is None else self.error
+        if self.error is None:
+            error.args = (self.message,)
+        if not isinstance(error, PgpongError | KeyboardInterrupt):
+            error.add_note(f"\nThat came from a worker process:\n{self.trace}")
+        with users_code():  # The worker has already explained any that were the system's.
+            raise error
+
+
+def _survives_pickling(value: object) -> bool:
+    try:
+        pickle.loads(pickle.dumps(value))
+    except Exception:
+        return False
+    return True
 
 
 class Workers(ThreadPoolExecutor):
@@ -90,11 +124,12 @@ class Workers(ThreadPoolExecutor):
     def _call[T](
         self, function: Callable[..., T], arguments: Arguments, replace_dead: bool = False
     ) -> T:
-        args = arguments()
+        # Not `pipe.send`: if that fails, the buffer that it leaves prints a BufferError at exit.
+        job = pickle.dumps((function, arguments()))
         pipe = self._idle.get()
         try:
-            pipe.send((function, args))
-            result: T | BaseException = pipe.recv()
+            pipe.send_bytes(job)
+            result: T | _Failure = pipe.recv()
         except EOFError, OSError:
             with self._starting:
                 if replace_dead and not self._closing:
@@ -104,8 +139,8 @@ class Workers(ThreadPoolExecutor):
             ) from None
         finally:
             self._idle.put(pipe)
-        if isinstance(result, BaseException):
-            raise result
+        if isinstance(result, _Failure):
+            result.throw()
         return result
 
     def _spawn(self) -> Any:
@@ -138,9 +173,10 @@ def _serve(pipe: Any, common: tuple[Any, ...]) -> None:
             while True:
                 function, args = pipe.recv()
                 try:
-                    result = function(*common, *args)
-                except (Exception, KeyboardInterrupt) as error:
-                    result = error
+                    with explaining_system_errors():
+                        result = function(*common, *args)
+                except BaseException as error:
+                    result = _Failure.of(error)
                 pipe.send(result)
     except EOFError, OSError, KeyboardInterrupt:
         os._exit(1)  # The parent has gone. A normal exit would print ALE's complaints of leaks.
