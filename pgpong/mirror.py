@@ -40,10 +40,8 @@ def reflections(settings: Settings, outputs: int) -> tuple[Indices, Floats]:
         flip[encoder.first_move + np.arange(len(moves))] = encoder.first_move + np.array(moves)
 
     swap = np.eye(outputs, dtype=np.float32)  # A value is the same either way up.
-    if policy.logit_count(len(moves)) > 1:
-        swap[: len(moves)] = swap[moves]
-    elif moves == [1, 0]:  # Two moves share one logit, which changes sign.
-        swap[0, 0] = -1
+    logits = policy.logit_swap(moves)
+    swap[: len(logits), : len(logits)] = logits
     return flip[:-1], swap
 
 

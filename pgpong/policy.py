@@ -37,12 +37,28 @@ def chances(logits: Floats) -> Floats:
     return sigmoid(logits * SIDES) if logits.shape[-1] == 1 else softmax(logits)
 
 
-def d_log_chance(chances: Floats, moves: Indices) -> Floats:
-    """At the logits, the gradient of log(chance of the move): what was done, less its chance."""
-    count = chances.shape[1]
-    made = np.eye(count, dtype=chances.dtype)[moves]
-    gradient: Floats = (made - chances)[:, : logit_count(count)]
+def one_hot(moves: Indices, count: int) -> Floats:
+    """(steps, count): a 1 for the move that was made at each step, and a 0 for the others."""
+    labels: Floats = np.eye(count, dtype=np.float32)[moves]
+    return labels
+
+
+def d_log_likelihood(chances: Floats, labels: Floats) -> Floats:
+    """At the logits, the gradient of Σ label × log(chance): each label minus its chance."""
+    gradient: Floats = (labels - chances)[:, : logit_count(chances.shape[1])]
     return gradient
+
+
+def d_log_chance(chances: Floats, moves: Indices) -> Floats:
+    """At the logits, the gradient of log(chance of the move that was made)."""
+    return d_log_likelihood(chances, one_hot(moves, chances.shape[1]))
+
+
+def logit_swap(opposites: list[int]) -> Floats:
+    """The matrix that gives each move the logit of its opposite."""
+    if len(opposites) == 2:  # They share one logit, so to exchange them is to change its sign.
+        return np.array([[-1 if opposites == [1, 0] else 1]], np.float32)
+    return one_hot(np.array(opposites), len(opposites))
 
 
 def of_moves(table: Floats, moves: Indices) -> Floats:

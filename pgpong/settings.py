@@ -17,6 +17,7 @@ ENVS = {  # Gymnasium's id: (fewest frames a step, most frames a step, chance th
 # Gymnasium's number for each move.
 MOVES = {"stay": 0, "fire": 1, "up": 2, "down": 3, "upfire": 4, "downfire": 5}
 MOST_GROWTH = 16
+LONGEST_GAME = 54_000  # In steps: half an hour, at two frames each.
 
 
 def setting(
@@ -42,15 +43,23 @@ def setting(
 class Settings:
     recipe: str = setting("fast", "which learner, with its defaults")
     env: str = setting("ALE/Pong-v5", "which Pong")
+    difficulty: int = setting(0, "1 halves the computer's paddle, 2 the agent's, 3 both", 0, 3)
+    mode: int = setting(0, "1 has faster serves and a faster computer", 0, 1)
     seed: int = setting(0, "with the other settings, fixes the whole run")
 
     # Playing
     moves: tuple[str, ...] = setting(
         ("up", "down", "stay"), "what it may do", before=("up", "down"), shapes=True)
     games: int = setting(8, "games played side by side", 1, 256)
-    rollout: int = setting(64, "steps of each game per batch; 0 is a whole game", 0, 54_000)
+    rollout: int = setting(64, "steps of each game per batch; 0 is a whole game", 0, LONGEST_GAME)
     batch_doubles: int = setting(200_000, "steps until batches have doubled; 0 is never", before=0)
+    no_ops: int = setting(30, "most idle frames to begin a game with no luck", 0, 60, before=0)
     overlap: bool = setting(True, "play the next batch while learning from this one")
+
+    # Self-play
+    self_play: float = setting(0.5, "share of games played against itself", 0, 1, before=0.0)
+    self_play_after: int = setting(300_000, "steps until those duels begin")
+    opponent: str = setting("computer", "an agent to train against, in every game")
 
     # Inputs
     split: bool = setting(True, "separate inputs for pixels that appear and vanish", shapes=True)
@@ -74,6 +83,8 @@ class Settings:
     rate_halves: int = setting(50_000, "steps until the learning rate has halved; 0 is never")
     rms_decay: float = setting(0.98, "how slowly the mean squared gradient forgets", 0, 0.99999)
     weight_decay: float = setting(0.0, "share of every weight removed after each batch", 0, 1)
+    average: float = setting(
+        0.1, "memory of the saved mean of the weights, as a share of the run", 0, 1, before=0.0)
 
     # Learning from a batch
     minibatch: int = setting(128, "steps per update", 1, 8192)
@@ -94,6 +105,10 @@ class Settings:
         """How many times their first size the batch and the minibatch are, after `steps`."""
         age = steps / self.batch_doubles if self.batch_doubles else 0
         return min(int(math.sqrt(1 + 3 * age)), MOST_GROWTH)
+
+    def rollout_steps(self, steps: int) -> int:
+        """The most that each game plays in a batch, after `steps`."""
+        return self.rollout * self.growth(steps) or LONGEST_GAME
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ and not inside ALE. ALE's saved states leave out the stuck action and it needs 0
 this way a game can move between processes at any step, and a NumPy generator is its only chance.
 """
 
+import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -41,8 +42,13 @@ class Result(NamedTuple):
     def score(self) -> int:
         return self.won - self.lost
 
+    def swapped(self) -> Result:
+        """As the other player sees it."""
+        return self._replace(won=self.lost, lost=self.won)
+
     def __str__(self) -> str:
-        return f"{self.won} to {self.lost}" + ", stopped by the cartridge's clock" * self.truncated
+        ending = ", stopped by the cartridge's clock" if self.truncated else ""
+        return f"{self.won} to {self.lost}{ending}"
 
 
 class Paused(TypedDict, total=False):
@@ -52,10 +58,11 @@ class Paused(TypedDict, total=False):
     steps: int
     last_step: int  # The frame at which the last step began.
     last_action: int | None
-    shortcut: Any  # The emulator's state, to spare us that replay. Never written to disk.
+    left_action: int  # Only in a game for two.
+    state: dict[str, Any]  # The emulator's, to spare us that replay. Never written to disk.
 
 
-def load_cartridge() -> ALEInterface:
+def load_cartridge(difficulty: int = 0, mode: int = 0) -> ALEInterface:
     from ale_py import ALEInterface, LoggerMode, roms
 
     try:
@@ -72,6 +79,8 @@ def load_cartridge() -> ALEInterface:
     ale.setInt("random_seed", 1)
     ale.setFloat("repeat_action_probability", 0.0)
     ale.loadROM(rom)  # As a str, Windows would garble a name like José.
+    ale.setDifficulty(difficulty)
+    ale.setMode(mode)
     ale.reset_game()
     return ale
 
@@ -79,7 +88,8 @@ def load_cartridge() -> ALEInterface:
 class Pong:
     """One emulator, which plays one game at a time. Call `start` first."""
 
-    def __init__(self, env: str) -> None:
+    def __init__(self, env: str, difficulty: int = 0, mode: int = 0) -> None:
+        self.difficulty, self.mode = difficulty, mode
         self.fewest_frames, self.most_frames, self.stickiness = ENVS[env]
         self.won = self.lost = 0
 
@@ -91,42 +101,70 @@ class Pong:
         ale = self._switch_on()
         self._actions = {move: Action(move) for move in JOYSTICK}
         self._memory = ale.getRAM()
-        screen, self._first_picture = ale.getScreen(), ale.getScreenRGB()
-        self._new_game = (ale.cloneState(), screen, screen, 0, 0)
+        self._first_screen, self._first_picture = ale.getScreen(), ale.getScreenRGB()
+        self._new_game = ale.cloneState()
         return ale
 
     def _switch_on(self) -> ALEInterface:
-        return load_cartridge()
+        return load_cartridge(self.difficulty, self.mode)
 
     def start(self, rng: np.random.Generator, paused: Paused | None = None) -> None:
         """Begin a new game, or go on with a paused one."""
         ale, paused = self.ale, paused or Paused()
-        state, screen, last_screen, self.won, self.lost = paused.get("shortcut", self._new_game)
-        ale.restoreState(state)
-        self.screen: Screen = screen.copy()
-        self.last_screen: Screen = last_screen.copy()
         self.rng, self.over, self._timed_out = rng, False, False
         self.steps, self._last_step = paused.get("steps", 0), paused.get("last_step", 0)
         self.last_action = paused.get("last_action")
         self._joystick = bytearray(paused.get("joystick", b""))
-        self._last_tick = "shortcut" not in paused
-        if "shortcut" not in paused:
-            for frame, move in enumerate(self._joystick):
-                if frame == self._last_step:
-                    self._look()
-                self._frame(move)
-            if self._joystick:
+        if "state" in paused:
+            vars(self).update(paused["state"])
+            ale.restoreState(paused["state"]["_console"])
+            self.screen: Screen = self.screen.copy()
+            self.last_screen: Screen = self.last_screen.copy()
+        else:
+            self._replay()
+
+    def _replay(self) -> None:
+        """Play the logged moves from the start of a game."""
+        self.ale.restoreState(self._new_game)
+        self.screen, self.last_screen = self._first_screen.copy(), self._first_screen.copy()
+        self.won = self.lost = 0
+        self._last_tick = True
+        for frame, move in enumerate(self._joystick):
+            if frame == self._last_step:
                 self._look()
+            self._frame(move)
+        if self._joystick:
+            self._look()
 
     def pause(self) -> Paused:
-        screens = self.screen.copy(), self.last_screen.copy()
         return Paused(
             joystick=bytes(self._joystick),
             steps=self.steps,
             last_step=self._last_step,
             last_action=self.last_action,
-            shortcut=(self.ale.cloneState(), *screens, self.won, self.lost),
+            state=self._state(),
         )
+
+    def _state(self) -> dict[str, Any]:
+        """What a replay would come to, by the name of the attribute."""
+        return {
+            "_console": self.ale.cloneState(),
+            "screen": self.screen.copy(),
+            "last_screen": self.last_screen.copy(),
+            "won": self.won,
+            "lost": self.lost,
+        }
+
+    def wait(self, frames: int) -> None:
+        """Do nothing for the first frames of a game: the papers' no-op start."""
+        if frames:
+            self._joystick = bytearray(frames)
+            self._replay()
+            self.last_screen = self.screen.copy()
+
+    def fingerprint(self) -> str:
+        """Equal for two games only if the same moves were made on the same frames."""
+        return hashlib.sha256(self._joystick).hexdigest()
 
     def step(self, action: int) -> float:
         return sum(self.frames(action))
@@ -139,16 +177,18 @@ class Pong:
         self._last_step, self.last_action = len(joystick), action
         self._last_tick = self._clock() == 255
         for _ in range(count):
-            joystick.append(self.stick(joystick[-1] if joystick else 0, JOYSTICK[self.last_action]))
-            yield self._frame(joystick[-1])
+            move = self._next_move(joystick[-1] if joystick else 0, self.last_action)
+            joystick.append(move)
+            yield self._frame(move)
             if self._timed_out:
                 break
         self._look()
         self.steps += 1
         self.over = self.ale.game_over() or self._timed_out or len(joystick) >= MOST_FRAMES
 
-    def stick(self, held: int, asked: int) -> int:
+    def _next_move(self, held: int, action: int) -> int:
         """What the joystick does on this frame: by chance, still what it did on the last."""
+        asked = JOYSTICK[action]
         return asked if held == asked or self.rng.random() >= self.stickiness else held
 
     def picture(self) -> NDArray[np.uint8]:

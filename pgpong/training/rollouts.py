@@ -100,7 +100,7 @@ class Arcade:
     def state(self) -> dict[str, Any]:
         return {
             "collected": self._ordered - len(self._orders),
-            "games": [{k: v for k, v in game.items() if k != "shortcut"} for game in self._games],
+            "games": [{k: v for k, v in game.items() if k != "state"} for game in self._games],
             "orders": [
                 {"steps": order.steps, "weights": self._station.weights(order)}
                 for order, _ in self._orders

@@ -59,13 +59,13 @@ def test_a_move_sticks_with_a_chance_of_a_quarter_on_each_frame(monkeypatch):
     assert late.mean(axis=0) == pytest.approx([1 / 4, 1 / 16, 1 / 64, 1 / 256], abs=0.015)
 
 
-@pytest.mark.parametrize("shortcut", [True, False])
-def test_a_paused_game_goes_on_the_same_in_another_emulator(shortcut):
+@pytest.mark.parametrize("state", [True, False])
+def test_a_paused_game_goes_on_the_same_in_another_emulator(state):
     game, other, rng = started("Pong-v0"), started("Pong-v0", 9), np.random.default_rng(2)
     for seed in range(12):
         paused = game.pause()
-        if not shortcut:
-            del paused["shortcut"]
+        if not state:
+            del paused["state"]
         other.start(np.random.default_rng(seed), paused)
         game.rng = np.random.default_rng(seed)
         assert np.array_equal(game.last_screen, other.last_screen)

@@ -1,6 +1,7 @@
 """A match is fair: the two paddles move alike, and the ball comes off them alike."""
 
 import numpy as np
+import pytest
 
 from pgpong.atari.two_players import TwoPlayerPong
 from pgpong.settings import MOVES
@@ -14,45 +15,55 @@ def started():
     return GAME
 
 
-def top_of(game, column):
-    screen = game.ale.getScreen()
-    rows = np.flatnonzero(screen[34:194, column] == colour(game, column))
-    return rows[-1] - 15 if rows[0] == 0 else rows[0]
-
-
-def colour(game, column):
-    lit = game.ale.getScreen()[34:194, column]
-    values, counts = np.unique(lit[lit != game.ale.getScreen()[12, 80]], return_counts=True)
-    return values[counts.argmax()]
-
-
-def test_the_same_keys_move_both_paddles_the_same_way():
-    game, rng, tops = started(), np.random.default_rng(0), []
-    moves = [MOVES["up"]] * 8 + [MOVES["down"]] * 12 + rng.choice([0, 2, 3], 80).tolist()
-    for action in moves:
+@pytest.mark.parametrize("env", ["PongNoFrameskip-v4", "Pong-v4"])
+def test_the_same_keys_put_both_paddles_in_the_same_place_on_every_frame(env):
+    game, rng, places = TwoPlayerPong(env), np.random.default_rng(0), []
+    game.start(rng)
+    for action in rng.choice([0, 2, 3], 150):
         game.left_action = action
-        for _ in range(2):
-            game.step(action)
-            game.left_action = action = MOVES["stay"]
-        for _ in range(
-            3
-        ):  # The cartridge reads the two knobs on alternate frames: let both settle.
-            game.step(action)
-        tops.append((top_of(game, LEFT), top_of(game, RIGHT)))
-    left, right = np.transpose(tops)
-    assert np.abs(left - right).max() <= 2
-    assert left.min() < 0 < 144 < left.max()
+        for _ in range(rng.integers(1, 8)):
+            places += [game.ale.getRAM()[[50, 51]] for _ in game.frames(action)]
+    left, right = np.transpose(places)
+    assert left.tolist() == right.tolist()
+    assert left.min() < 40 < 200 < left.max()
 
 
 def test_a_persons_key_acts_within_the_step():
-    game = TwoPlayerPong("ALE/Pong-v5", left_sticks=False)
+    game, knobs = TwoPlayerPong("ALE/Pong-v5", left_sticks=False), []
     game.start(np.random.default_rng(0))
-    knobs = []
     for frame, _ in enumerate(game.frames(0)):
-        state = game.ale.cloneState().serialize()
-        knobs.append(int.from_bytes(state[4:8], "little"))
+        knobs.append(game._knob)
         game.left_action = MOVES["up" if frame % 2 else "down"]
     assert np.diff(knobs).tolist() == [23_000, -23_000, 23_000]
+
+
+@pytest.mark.parametrize("from_disk", [False, True])
+def test_a_paused_duel_goes_on_as_it_would_have(from_disk):
+    def play(game, seed):
+        game.rng = np.random.default_rng(seed)
+        seen = [game.last_screen.tobytes(), game.left_action]
+        for game.left_action, action in game.rng.choice([0, 2, 3], (150, 2)).tolist():
+            seen.append((game.step(action), game.screen.tobytes()))
+        return seen, game.result
+
+    first, second = TwoPlayerPong("ALE/Pong-v5"), TwoPlayerPong("ALE/Pong-v5")
+    first.start(np.random.default_rng(0))
+    play(first, 1)
+    paused = first.pause()
+    if from_disk:
+        del paused["state"]
+    second.start(np.random.default_rng(0), paused)
+    assert play(second, 2) == play(first, 2)
+
+
+@pytest.mark.parametrize(("difficulty", "height"), [(0, 16), (1, 16), (2, 8), (3, 8)])
+def test_both_get_the_players_paddle(difficulty, height):
+    game = TwoPlayerPong("ALE/Pong-v5", difficulty)
+    game.start(np.random.default_rng(0))
+    for _ in range(8):
+        game.step(0)
+    lit = game.screen[34:194] != game.screen[12, 80]
+    assert lit[:, [LEFT, RIGHT]].sum(axis=0).tolist() == [height, height]
 
 
 def bounce(side, offset):
