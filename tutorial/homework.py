@@ -1,9 +1,10 @@
 """Homework: write the nine functions that learn Pong.
 
-    pgpong check homework.py            marks them, and names the mistakes that it knows
+    pgpong check homework.py            marks them, and shows what went wrong
     pgpong check homework.py --train    once all pass, trains an agent with them
 
 Replace each `raise NotImplementedError`. Return new arrays, and leave the ones you are given alone.
+Plain loops will do for the marks, but training is far quicker if NumPy does the looping.
 """
 
 import numpy as np  # noqa: F401
@@ -40,6 +41,7 @@ def discount(rewards, gamma):
     """Chapter 3. Each step's return: its reward, plus gamma × the next, and so on.
 
     A reward that is not 0 ends a point, and nothing after it counts for the steps before it.
+    The rewards may be whole numbers, but the returns are not.
     """
     raise NotImplementedError
 

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from pgpong.cli import flags
 from pgpong.cli.flags import GridFlags, SettingFlags, Switch
 from pgpong.evaluation.scoring import GAMES
-from pgpong.options.numbers import path
+from pgpong.options.numbers import number, path
 from pgpong.storage.folder import RUNS
 from pgpong.sweeps import plan, sweep
 from pgpong.system.output import command, say
@@ -94,14 +94,17 @@ class Check:
     train: Switch = False
     """if all pass, train an agent with your functions, in checkpoints/homework"""
     steps: str = "200k"
-    """for that agent"""
+    """for that agent; a run that was stopped short of them carries on"""
 
     def run(self) -> None:
         from pgpong.homework.marking import mark
+        from pgpong.homework.running import opened
         from pgpong.homework.training import train_with
 
-        answers = mark(path("FILE", self.file))
-        if self.train:
-            train_with(answers, RUNS / "homework", self.steps)
-        else:
-            say(f"Now train an agent with them:  {command('check', self.file, '--train')}")
+        file, steps = path("FILE", self.file), number("steps", self.steps, int, 0)
+        with opened(file) as answers:
+            mark(answers, file)
+            if self.train:
+                train_with(answers, RUNS / "homework", steps)
+            else:
+                say(f"Now train an agent with them:  {command('check', self.file, '--train')}")
