@@ -20,13 +20,15 @@ from pgpong.learners import actor_critic, reinforce
 from pgpong.play import Rollout
 from pgpong.sparse import Inputs, InputTable
 
+LEFT_OUT = {"last_move": False, "rate_halves": 0}  # What `fast` has, and pong_fast.py does without.
 
-@pytest.mark.parametrize(("name", "most"), [("pong_2016.py", 100), ("pong_fast.py", 150)])
+
+@pytest.mark.parametrize(("name", "most"), [("pong_2016.py", 140), ("pong_fast.py", 225)])
 def test_each_is_short_and_stands_alone(name, most):
     text = (ROOT / "tutorial" / name).read_text(encoding="utf-8")
     assert len(text.splitlines()) <= most
     imported = set(re.findall(r"^(?:from|import) (\w+)", text, re.MULTILINE))
-    assert imported <= {"numpy", "gymnasium", "pickle", "pathlib", "itertools"}
+    assert imported <= {"numpy", "gymnasium", "pickle", "pathlib", "itertools", "math"}
 
 
 def test_classic_sees_what_the_2016_program_sees(gym_frames):
@@ -41,16 +43,16 @@ def test_classic_sees_what_the_2016_program_sees(gym_frames):
 
 
 def test_fast_sees_what_the_fast_program_sees(gym_frames):
-    encoder, rng = inputs.encoder(actor_critic.DEFAULTS), np.random.default_rng(0)
-    flip = new_run(hidden=1).network.flip
+    run, rng = new_run(hidden=1, **LEFT_OUT), np.random.default_rng(0)
+    encoder, flip = inputs.encoder(run.settings), run.network.flip
     courts = [pong_fast.preprocess(frame) for frame in gym_frames]
     assert all(
         np.array_equal(c, frames.court(f[..., 0])) for c, f in zip(courts, gym_frames, strict=True)
     )
     courts += [random_court(rng) for _ in range(200)]
-    for (before, now), move in zip(pairwise(courts), itertools.cycle([None, 0, 1, 2])):
-        ours = dense(encoder.encode(Frame(now), Frame(before), move), encoder.size)
-        assert np.array_equal([ours, ours[flip]], pong_fast.encode(now, before, move))
+    for before, now in pairwise(courts):
+        ours = dense(encoder.encode(Frame(now), Frame(before)), encoder.size)
+        assert np.array_equal([ours, ours[flip]], pong_fast.encode(now, before))
 
 
 def table(rows):
@@ -89,19 +91,19 @@ def test_classic_makes_the_2016_programs_updates():
 
 
 def test_fast_makes_the_fast_programs_updates():
-    run = new_run(hidden=6)
+    run = new_run(hidden=6, **LEFT_OUT)
     start = {name: w.copy() for name, w in run.network.weights.items()}
     model, mean_square = dict(start), {"W1": 0, "W2": 0}
     assert run.settings.games * run.settings.rollout == pong_fast.BATCH
     with gym.make("ALE/Pong-v5") as env:
-        game = pong_fast.play(env, model, np.random.default_rng(0))
+        game = pong_fast.play(env, model, np.random.default_rng(0), steps=0)
         for steps in (512, 1024):
             batch = list(itertools.islice(game, 513))
             x, outputs, moves, rewards = map(np.array, zip(*batch, strict=True))
             rollout = Rollout(table(x[:, 0]), outputs, moves[:-1], rewards[:-1].astype(np.float32))
             next(loop.train(run, actor_critic, lambda _, rollout=rollout: [rollout]))
             rng = np.random.default_rng([0, steps])
-            pong_fast.learn(model, mean_square, batch, steps, rng)
+            pong_fast.learn(model, mean_square, batch, rng)
     assert_same_updates(run, model, start)
 
 
@@ -132,10 +134,39 @@ def test_the_2016_program_saves_resumes_and_plays_in_pgpong(monkeypatch, capsys)
     assert agent.settings.env == "ALE/Pong-v5"
 
 
-def test_the_fast_program_prints_a_line_for_each_game(monkeypatch, capsys):
-    monkeypatch.setattr(pong_fast, "HIDDEN", 4)
-    stop_after(monkeypatch, pong_fast, 2)
-    assert re.match(r"steps=\d+ score=-\d+\n", capsys.readouterr().out)
+@pytest.fixture
+def small_fast(monkeypatch):
+    """Ten batches, and so one save, in a little more than a game."""
+    for name, value in {"HIDDEN": 4, "BATCH": 128, "PASSES": 1}.items():
+        monkeypatch.setattr(pong_fast, name, value)
+
+
+def test_the_fast_program_saves_and_resumes(small_fast, monkeypatch, capsys):
+    stop_after(monkeypatch, pong_fast, 10)
+    first = pickle.loads(Path("fast.pkl").read_bytes())
+    stop_after(monkeypatch, pong_fast, 0)
+    resumed = pickle.loads(Path("fast.pkl").read_bytes())
+    assert first["steps"] == resumed["steps"] == 1280
+    for part in ("weights", "mean_square"):
+        assert np.array_equal(first[part]["W1"], resumed[part]["W1"])
+    assert re.fullmatch(r"steps=\d+ score=-\d+\n", capsys.readouterr().out)
+
+
+def test_pgpong_makes_the_fast_programs_moves(gym_frames):
+    run = pong_fast.start(np.random.default_rng(0))
+    pong_fast.save(run)
+    agent, actions = pgpong.load("fast.pkl"), list(pong_fast.MOVES.values())
+    courts = [pong_fast.preprocess(frame) for frame in gym_frames]
+    agent.act(gym_frames[0])
+    made = set()
+    for frame, (before, now) in zip(gym_frames[1:], pairwise(courts), strict=True):
+        _, outputs = pong_fast.forward(run["weights"], pong_fast.encode(now, before))
+        action = agent.act(frame)
+        assert np.allclose(agent.outputs, outputs, atol=1e-6)
+        if abs(outputs[0] - outputs[1]) > 1e-5:  # A court that is its own reflection gives a tie.
+            assert action == actions[outputs[:-1].argmax()]
+            made.add(action)
+    assert len(made) > 1
 
 
 def test_the_notebook_runs(monkeypatch):
