@@ -17,14 +17,16 @@ if TYPE_CHECKING:
         report,
         show,
         sweep,
+        tournament,
         train,
+        versus,
         weights,
     )  # fmt: skip
 
 __version__ = "0.4.0"
 __all__ = [
-    "Agent", "PgpongError", "evaluate", "load", "plot", "report", "show", "sweep", "train",
-    "weights",
+    "Agent", "PgpongError", "evaluate", "load", "plot", "report", "show", "sweep", "tournament",
+    "train", "versus", "weights",
 ]  # fmt: skip
 
 

@@ -10,16 +10,23 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from pgpong.learners import LEARNERS
-from pgpong.options.checks import CHOICES, typed, users
+from pgpong.options.checks import CHOICES, FIELDS, typed, users
 from pgpong.settings import ENVS, GridSettings, Settings
 
 AGENT = "a checkpoint, a run's folder, a 2016 save.p, or pretrained [default: your latest run]"
 RUN = "a run's folder [default: your latest run]"
 
+
+def _own(setting: str) -> Parameter:
+    return Parameter(help=f"{FIELDS[setting].metadata['gloss']} [default: the agent's own]")
+
+
 Switch = Annotated[bool, Parameter(show_default=False)]
 AgentName = Annotated[str | None, Parameter(help=AGENT, name="AGENT")]
 Seed = Annotated[str, Parameter(help="of the first game")]
 Env = Annotated[str | None, Parameter(help=f"{', '.join(ENVS)} [default: the agent's own game]")]
+Difficulty = Annotated[str | None, _own("difficulty")]
+Mode = Annotated[str | None, _own("mode")]
 Workers = Annotated[
     str | None, Parameter(help="processes to play in; 0 keeps to this one [default: one a core]")
 ]

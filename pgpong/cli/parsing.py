@@ -20,6 +20,7 @@ COMMANDS: dict[str, type[Command]] = {
     "eval": playing.Eval,
     "watch": watching.Watch,
     "versus": playing.Versus,
+    "tournament": playing.Tournament,
     "record": watching.Record,
     "plot": showing.Plot,
     "weights": showing.Weights,

@@ -1,48 +1,66 @@
-"""The commands that score agents: `eval` and `versus`."""
+"""The commands that score agents: `eval`, `versus` and `tournament`."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from pgpong.cli import flags
-from pgpong.evaluation import comparison, scoring
+from pgpong.evaluation import comparison, scoring, tournament
 from pgpong.evaluation.agent import Agent, ages, find_agent
-from pgpong.evaluation.matches import env_of
+from pgpong.evaluation.variant import Variant
 from pgpong.options.checks import checked
 from pgpong.options.numbers import flag, path
 from pgpong.storage.folder import runs_here
 from pgpong.system.errors import PgpongError
 from pgpong.system.output import say
 
+VIDEO_DUELS = 2  # One from each side.
+
+Agents = Annotated[tuple[str, ...], Parameter(name="AGENT", help=flags.AGENT, show_default=False)]
+
 
 @dataclass(kw_only=True)
 class Playing:
     seed: flags.Seed = "0"
     env: flags.Env = None
+    difficulty: flags.Difficulty = None
+    mode: flags.Mode = None
     sample: flags.Sample = None
 
-    def load(self, name: str | None, announce: bool = True, env: str | None = None) -> Agent:
-        agent = Agent.load(name, checked("seed", self.seed), self.sample)
-        env = env_of(agent, self.env or env)
-        if announce:
-            say(f"Agent: {agent}{', your latest run' * (name is None)}, playing {env}")
+    def open(self, name: str | None) -> Agent:
+        return Agent.load(name, checked("seed", self.seed), self.sample)
+
+    def load(self, name: str | None) -> Agent:
+        """Open an agent that is to play the computer, and say so."""
+        agent = self.open(name)
+        announce(agent, name, self.variant(agent))
         return agent
+
+    def variant(self, *agents: Agent) -> Variant:
+        return Variant.of(*agents, env=self.env, difficulty=self.difficulty, mode=self.mode)
+
+    def variant_of_duels(self, *agents: Agent) -> Variant:
+        return Variant.of_duels(*agents, env=self.env, difficulty=self.difficulty, mode=self.mode)
 
     def refuse(self, names: str, why: str) -> None:
         for name in names.split():
-            if getattr(self, name):
+            if getattr(self, name) not in (None, False):
                 raise PgpongError(f"{flag(name)} has no meaning {why}. Drop it.")
+
+
+def announce(agent: Agent, name: str | None, variant: Variant) -> None:
+    whose = ", your latest run" if name is None else ""
+    say(f"Agent: {agent}{whose}, playing {variant}")
 
 
 @dataclass
 class Eval(Playing):
     """Score an agent over whole games, or compare several on the same games."""
 
-    agents: Annotated[
-        tuple[str, ...], Parameter(name="AGENT", help=flags.AGENT, show_default=False)
-    ] = ()
+    agents: Agents = ()
     _: KW_ONLY
     games: str = str(scoring.GAMES)
     """how many"""
@@ -50,16 +68,19 @@ class Eval(Playing):
     json: flags.Json = False
 
     def run(self) -> None:
-        names = self.agents or (None,)
-        agents = [self.load(name, announce=len(names) == 1 and not self.json) for name in names]
-        env = env_of(agents[0], self.env)
-        scores = [scoring.evaluate(a, self.games, self.seed, env, self.workers) for a in agents]
-        if len(scores) > 1:
+        if len(self.agents) > 1:
+            scores = self._score([self.open(name) for name in self.agents])
             say(
                 json.dumps(comparison.as_dicts(scores)) if self.json else comparison.as_text(scores)
             )
         else:
-            say(json.dumps(scores[0].as_dict()) if self.json else scores[0])
+            name = self.agents[0] if self.agents else None
+            (score,) = self._score([self.open(name) if self.json else self.load(name)])
+            say(json.dumps(score.as_dict()) if self.json else score)
+
+    def _score(self, agents: Sequence[Agent]) -> list[scoring.Score]:
+        variant = self.variant(*agents)
+        return [scoring.evaluate(a, self.games, self.seed, variant, self.workers) for a in agents]
 
 
 @dataclass
@@ -79,32 +100,87 @@ class Versus(Playing):
     json: flags.Json = False
     out: str | None = None
     """save the two agents' games as .gif or .mp4"""
+    seconds: str | None = None
+    """end that video after this much play [default: when the games end]"""
 
     def run(self) -> None:
         if self.other is None:
+            self.refuse("games workers json out seconds", "without a second agent")
             return self._against_person()
-        self.refuse("level", "between two agents")
-        agent = self.load(self.agent, announce=not self.json)
-        env = env_of(agent, self.env)
-        other = self.load(self.other, announce=not self.json, env=env)
-        if self.out is None:
-            score = scoring.evaluate(agent, self.games or 10, self.seed, env, self.workers, other)
-        else:
-            from pgpong.videos.video import record_duels
 
-            seeds = scoring.game_seeds(self.games or 2, self.seed)
-            score = record_duels(agent, other, seeds, env, path("--out", self.out))
-        say(json.dumps(score.as_dict()) if self.json else score)
-        if self.out and not self.json:
+        self.refuse("level", "between two agents")
+        if self.out is None:
+            self.refuse("seconds", "without --out")
+        else:
+            self.refuse("workers", "for a video")
+        agent, other = self.open(self.agent), self.open(self.other)
+        variant = self.variant_of_duels(agent, other)
+        if self.json:
+            return say(json.dumps(self._score(agent, other, variant).as_dict()))
+        announce(agent, self.agent, variant)
+        announce(other, self.other, variant)
+        say(self._score(agent, other, variant))
+        if self.out:
             say(f"Wrote {self.out}")
+
+    def _score(self, agent: Agent, other: Agent, variant: Variant) -> scoring.Score:
+        if self.out is None:
+            games = scoring.DUELS if self.games is None else self.games
+            return scoring.versus(agent, other, games, self.seed, variant, self.workers)
+
+        from pgpong.videos.video import record_duels
+
+        seeds = scoring.game_seeds(VIDEO_DUELS if self.games is None else self.games, self.seed)
+        return record_duels(agent, other, seeds, variant.env, path("--out", self.out), self.seconds)
 
     def _against_person(self) -> None:
         from pgpong.windows.versus import versus
 
-        self.refuse("games workers json out", "without a second agent")
         name = "pretrained" if self.agent is None and not runs_here() else self.agent
-        env = env_of(self.load(name), self.env)
+        agent = self.open(name)
+        variant = self.variant_of_duels(agent)
+        announce(agent, name, variant)
         is_file = name is not None and path("AGENT", name) == find_agent(name)
         files = [find_agent(name)] if is_file else ages(name)
         levels = [Agent.load(file, sample=self.sample) for file in files]
-        versus(levels, self.level or 1, checked("seed", self.seed), env)
+        level = 1 if self.level is None else self.level
+        versus(levels, level, checked("seed", self.seed), variant.env)
+
+
+@dataclass
+class Tournament(Playing):
+    """Have each agent play each, and rate them. One run alone stands for its snapshots."""
+
+    agents: Agents = ()
+    _: KW_ONLY
+    points: str = str(tournament.POINTS)
+    """for each pair to play, half from each side"""
+    workers: flags.Workers = None
+    json: flags.Json = False
+    out: str | None = None
+    """draw the result too, as a .png, .svg, .pdf or .jpg"""
+
+    def run(self) -> None:
+        if self.out is None:
+            self._play()
+            return
+
+        from pgpong.plots import figures
+        from pgpong.plots.tournament import figure
+
+        out = figures.output(self.out)
+        figures.save(figure(self._play()), out)
+        if not self.json:
+            say(f"Wrote {out}")
+
+    def _play(self) -> tournament.Tournament:
+        if len(self.agents) > 1:
+            agents = [self.open(name) for name in self.agents]
+        else:
+            agents = tournament.entrants(self.agents[0] if self.agents else None, self.sample)
+        variant = self.variant_of_duels(*agents)
+        if not self.json:
+            say(f"{len(agents)} agents, playing {variant}")
+        result = tournament.tournament(agents, self.points, self.seed, self.workers, variant)
+        say(json.dumps(result.as_dict()) if self.json else result)
+        return result

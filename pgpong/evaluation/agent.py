@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgpong import policy
+from pgpong.atari.emulator import JOYSTICK
 from pgpong.checkpoint import Checkpoint
+from pgpong.evaluation.screens import screen_of
 from pgpong.learners import LEARNERS
 from pgpong.loop import Learner, network_of
 from pgpong.options.checks import checked
@@ -21,7 +23,6 @@ from pgpong.storage.loading import load_checkpoint
 from pgpong.system.errors import PgpongError
 
 PRETRAINED = Path(__file__).parents[1] / "pretrained"  # Laid out as a run's folder is.
-FRAMES = ((210, 160, 3), (210, 160), (210, 160, 1))
 
 
 @runtime_checkable
@@ -43,6 +44,8 @@ def find_agent(name: Where | None) -> Path:
                 "You have a run called pretrained. Say ./pretrained for it, or rename it."
             )
         name = PRETRAINED
+    elif isinstance(name, str) and name.startswith("pretrained/") and not Path(name).exists():
+        name = PRETRAINED.parent / name  # One of its levels, by the name that scores give it.
     where = latest_run().path if name is None else path("An agent", name)
     for candidate in (where, where / "best.pkl", where / "latest.pkl"):
         if candidate.is_file():
@@ -56,30 +59,49 @@ def find_agent(name: Where | None) -> Path:
 def ages(name: Where | None) -> list[Path]:
     """The files of an agent's younger selves, youngest first, and last its own."""
     own = find_agent(name)
-    return (
-        [*RunFolder(own.parent).snapshot_files(), own] if own.stem in ("best", "latest") else [own]
-    )
+    younger = RunFolder(own.parent).snapshot_files() if own.stem in ("best", "latest") else []
+    return [*younger, own]
+
+
+def _name_of(file: Path) -> str:
+    """The shipped files are named without the long path to where pgpong is installed."""
+    if file == PRETRAINED / "best.pkl":
+        return "pretrained"
+    if file.is_relative_to(PRETRAINED):
+        return file.relative_to(PRETRAINED.parent).as_posix()
+    return str(file)
 
 
 class Agent:
     """Plays Pong from Gymnasium's frames. After a move, its attributes show its thinking."""
 
     def __init__(
-        self, saved: Checkpoint, name: str, seed: int = 0, sample: bool | None = None
+        self,
+        saved: Checkpoint,
+        name: str,
+        seed: int = 0,
+        sample: bool | None = None,
+        full_action_space: bool = False,
     ) -> None:
         self.name = name
         self.settings = Settings(**saved["settings"])
         self.steps: int = saved["steps"]
         self.network = network_of(self.settings, self.learner, saved["weights"])
         self.sample = self.learner.SAMPLES if sample is None else switch("sample", sample)
+        self.full_action_space = switch("full_action_space", full_action_space)
         self.rng = np.random.default_rng(checked("seed", seed))
         self.reset()
 
     @classmethod
-    def load(cls, where: Where | None, seed: int = 0, sample: bool | None = None) -> Self:
+    def load(
+        cls,
+        where: Where | None,
+        seed: int = 0,
+        sample: bool | None = None,
+        full_action_space: bool = False,
+    ) -> Self:
         file = find_agent(where)
-        name = "pretrained" if PRETRAINED in file.parents else str(file)
-        return cls(load_checkpoint(file), name, seed, sample)
+        return cls(load_checkpoint(file), _name_of(file), seed, sample, full_action_space)
 
     def __repr__(self) -> str:
         trained = f", {self.steps:,} steps" if self.steps else ""
@@ -104,12 +126,8 @@ class Agent:
 
     def act(self, frame: NDArray[np.uint8]) -> int:
         """Return Gymnasium's action for a (210, 160, 3) frame, or a (210, 160) grayscale one."""
-        if not isinstance(frame, np.ndarray) or frame.shape not in FRAMES:
-            found = frame.shape if isinstance(frame, np.ndarray) else type(frame).__name__
-            raise PgpongError(
-                f"act() needs Gymnasium's unwrapped (210, 160, 3) or (210, 160) frame, not {found}."
-            )
-        return self.actor.act(frame if frame.ndim == 2 else frame[:, :, 0])
+        action = self.actor.act(screen_of(frame))
+        return JOYSTICK[action] if self.full_action_space else action
 
     def _choose(self, outputs: Floats) -> int:
         if self.sample:
@@ -119,6 +137,10 @@ class Agent:
     @property
     def learner(self) -> Learner:
         return LEARNERS[self.settings.recipe]
+
+    @property
+    def manner(self) -> str:
+        return "drawing its moves" if self.sample else "taking its best move"
 
     @property
     def outputs(self) -> Floats:

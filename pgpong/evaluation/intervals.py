@@ -2,26 +2,38 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
+Z = 1.96  # 95% of a normal distribution lies within this many standard deviations.
 SMALL_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)  # By degrees of freedom.
 
+type Fingerprints = Sequence[Hashable] | None  # One for each value. Copies have equal ones.
 
-def margin(values: Sequence[float]) -> float | None:
-    """Half the width of a 95% interval for the mean, by Student's t. One value gives none."""
-    df, z = len(values) - 1, 1.96
-    if df < 1:
+
+def students_t(df: int) -> float:
+    """What takes the place of `Z` when the deviation is itself estimated from few values."""
+    if df <= len(SMALL_T):
+        return SMALL_T[df - 1]
+    return Z + (Z**3 + Z) / (4 * df) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * df**2)  # To 0.2%.
+
+
+def margin(values: Sequence[float], fingerprints: Fingerprints = None) -> float | None:
+    """Half the width of a 95% interval for the mean. Copies count once, and one value has none."""
+    if fingerprints is not None:
+        values = [*dict(zip(fingerprints, values, strict=True)).values()]
+    if len(values) < 2:
         return None
-    series = z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df**2)
-    t = SMALL_T[df - 1] if df <= len(SMALL_T) else series  # The series is within 0.2% from there.
-    return t * statistics.stdev(values) / math.sqrt(len(values))
+    return students_t(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
 
 
-def interval(values: Sequence[float]) -> list[float] | None:
-    mean, half = statistics.fmean(values), margin(values)
-    return None if half is None else [round(mean - half, 3), round(mean + half, 3)]
+def interval(values: Sequence[float], fingerprints: Fingerprints = None) -> list[float] | None:
+    half = margin(values, fingerprints)
+    if half is None:
+        return None
+    mean = statistics.fmean(values)
+    return [round(mean - half, 3), round(mean + half, 3)]
 
 
-def with_margin(values: Sequence[float]) -> str:
-    half = margin(values)
+def with_margin(values: Sequence[float], fingerprints: Fingerprints = None) -> str:
+    half = margin(values, fingerprints)
     return f"{statistics.fmean(values):+.2f}" + ("" if half is None else f" ± {half:.2f}")

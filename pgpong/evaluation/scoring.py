@@ -2,67 +2,130 @@
 
 import statistics
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from pgpong.atari.emulator import Pong, Result
 from pgpong.atari.two_players import TwoPlayerPong
 from pgpong.evaluation.agent import Agent, Player
 from pgpong.evaluation.intervals import interval, with_margin
-from pgpong.evaluation.matches import Duel, Match, env_of, is_ours, name_of
+from pgpong.evaluation.matches import Duel, Match, Played, describe, is_ours, name_of
+from pgpong.evaluation.variant import Variant
 from pgpong.options.checks import checked
 from pgpong.options.numbers import Whole, number, worker_count
 from pgpong.system.threads import one_thread
-from pgpong.system.workers import Workers, result_of
+from pgpong.system.workers import Workers
 
 GAMES = 30
+DUELS = 10
 
 
 @dataclass(repr=False)
 class Score:
+    """A game that was left unfinished, as a short video's is, counts only for its points."""
+
     agent: Player
-    env: str
+    variant: Any
     seed: int
-    results: list[Result]
+    played: list[Played]
     opponent: Player | None = None  # If it was not the computer.
+
+    def __post_init__(self) -> None:
+        self._by_env = isinstance(self.variant, str)
+        if self._by_env:
+            self.variant = Variant(self.variant)
+
+    @property
+    def env(self) -> str:
+        return str(self.variant.env)
+
+    @property
+    def results(self) -> list[Any]:
+        return self.played if self._by_env else self.whole
+
+    @property
+    def whole(self) -> list[Result]:
+        return [game.result for game in self.played if game.finished]
+
+    @property
+    def fingerprints(self) -> list[str]:
+        return [game.fingerprint for game in self.played if game.finished]
 
     @property
     def scores(self) -> list[int]:
-        return [game.score for game in self.results]
+        return [result.score for result in self.whole]
 
     def as_dict(self) -> dict[str, Any]:
+        opponent = {} if self.opponent is None else {"opponent": name_of(self.opponent)}
         return {
             "agent": name_of(self.agent),
-            **({} if self.opponent is None else {"opponent": name_of(self.opponent)}),
-            "env": self.env,
-            "games": len(self.results),
-            "won": sum(game.score > 0 and not game.truncated for game in self.results),
-            "truncated": sum(game.truncated for game in self.results),
-            "mean": round(statistics.fmean(self.scores), 3),
-            "interval": interval(self.scores),
+            **opponent,
+            **asdict(self.variant),
+            "games": len(self.whole),
+            "distinct_games": len(set(self.fingerprints)),
+            "won": sum(result.score > 0 and not result.truncated for result in self.whole),
+            "truncated": sum(result.truncated for result in self.whole),
+            "points_won": sum(game.result.won for game in self.played),
+            "points_lost": sum(game.result.lost for game in self.played),
+            "mean": round(statistics.fmean(self.scores), 3) if self.scores else None,
+            "interval": interval(self.scores, self.fingerprints),
             "seed": self.seed,
             "sample": self.agent.sample if isinstance(self.agent, Agent) else None,
-            "steps": sum(game.length for game in self.results),
+            "steps": sum(game.result.length for game in self.played),
             "scores": self.scores,
         }
 
     @property
     def method(self) -> str:
-        return (
-            f"Whole games of {self.env}, seeds {self.seed} to {self.seed + len(self.results) - 1}"
-        )
+        last = self.seed + len(self.whole) - 1
+        return f"Whole games of {self.variant}, seeds {self.seed} to {last}"
 
     def __repr__(self) -> str:
-        facts, games = self.as_dict(), len(self.results)
-        kind = " (95% interval)" if games > 1 else ""
-        cut = f"; the cartridge's clock stopped {facts['truncated']}" if facts["truncated"] else ""
-        moves = {True: ", drawing its moves", False: ", taking its best move", None: ""}
-        sides = "" if self.opponent is None else f", changing sides with {facts['opponent']}"
-        won = f"won {facts['won']} of {games} games"
-        return (
-            f"Mean score {with_margin(self.scores)}{kind}; {won}{cut}.\n"
-            f"{self.method}{moves[facts['sample']]}{sides}."
+        lines = []
+        if self.whole:
+            lines += [self._headline(), self._details()]
+        if self.opponent is not None:
+            lines.append(self._points(self.opponent))
+        return "\n".join(lines)
+
+    def _headline(self) -> str:
+        facts = self.as_dict()
+        line = f"Mean score {with_margin(self.scores, self.fingerprints)}"
+        if facts["interval"]:
+            line += " (95% interval)"
+        line += f" for {describe(self.agent)}; won {facts['won']} of {facts['games']} games"
+        if facts["truncated"]:
+            line += f"; the cartridge's clock stopped {facts['truncated']}"
+        return f"{line}."
+
+    def _details(self) -> str:
+        parts = [self.method]
+        if isinstance(self.agent, Agent):
+            parts.append(self.agent.manner)
+        if self.opponent is not None:
+            parts.append(f"changing sides with {name_of(self.opponent)}")
+        return f"{', '.join(parts)}.{copies_note(len(self.whole), len(set(self.fingerprints)))}"
+
+    def _points(self, opponent: Player) -> str:
+        facts = self.as_dict()
+        line = (
+            f"Points: {describe(self.agent)} {facts['points_won']}, "
+            f"{describe(opponent)} {facts['points_lost']}"
         )
+        if len(self.whole) < len(self.played):
+            line += ", with the last game unfinished"
+        return f"{line}."
+
+
+def copies_note(games: int, distinct: int) -> str:
+    if distinct == games:
+        return ""
+    if distinct == 1:
+        return " They were all copies of one game, so there is no interval."
+    return (
+        f" Only {distinct} of the {games} games were distinct, and an interval counts only those."
+    )
 
 
 def game_seeds(games: Whole, seed: Whole) -> range:
@@ -70,44 +133,62 @@ def game_seeds(games: Whole, seed: Whole) -> range:
     return range(first, first + number("games", games, int, 1, 100_000))
 
 
-def against_computer(game: Pong, player: Player, seed: int) -> Result:
-    return Match(game, player, seed).finish().result
+def play_all[G: Pong](
+    play: Callable[..., Played],
+    game: G,
+    players: Sequence[Player],
+    jobs: Sequence[Any],
+    workers: Whole | None,
+) -> list[Played]:
+    """`play(game, players, job)` for each job, in order."""
+    count = worker_count(workers, len(jobs))
+    # Another object may hold anything, or learn as it plays, so it stays in this process.
+    if len(jobs) == 1 or not all(map(is_ours, players)):
+        count = 0
+    with one_thread(), Workers(count, game, players) as pool:
+        results = [pool.later(play, partial(tuple, [job])) for job in jobs]
+        return [result() for result in results]
 
 
-def duel(game: TwoPlayerPong, player: Player, other: Player, seed: int) -> Duel:
-    """`player` has the right paddle in even games, and the left in odd ones."""
-    return Duel(game, player, other, seed) if seed % 2 else Duel(game, other, player, seed)
+def against_computer(game: Pong, player: Player, seed: int) -> Played:
+    return Match(game, player, seed).finish()
 
 
-def duel_result(game: Pong, seed: int) -> Result:
-    """As `player` sees it."""
-    right = game.result
-    return right._replace(won=right.lost, lost=right.won) if seed % 2 else right
+def _against_computer(game: Pong, players: Sequence[Player], seed: int) -> Played:
+    return against_computer(game, players[0], seed)
 
 
-def against_other(game: TwoPlayerPong, player: Player, other: Player, seed: int) -> Result:
-    return duel_result(duel(game, player, other, seed).finish(), seed)
+duel = Duel
+
+
+def duel_result(game: Pong, seed: int) -> Played:
+    return Played(game.result.swapped() if seed % 2 else game.result, game.fingerprint(), game.over)
+
+
+def _against_other(game: TwoPlayerPong, players: Sequence[Player], seed: int) -> Played:
+    return Duel(game, players[0], players[1], seed).finish()
 
 
 def evaluate(
     player: Player,
     games: Whole = GAMES,
     seed: Whole = 0,
-    env: str | None = None,
+    variant: Variant | None = None,
     workers: Whole | None = None,
-    opponent: Player | None = None,
 ) -> Score:
-    seeds, env = game_seeds(games, seed), env_of(player, env)
-    players = [player] if opponent is None else [player, opponent]
-    game = Pong(env) if opponent is None else TwoPlayerPong(env)
-    play: Callable[..., Result] = against_computer if opponent is None else against_other
-    # Another object may hold anything, or learn as it plays, so it stays in this process.
-    count = worker_count(workers, len(seeds)) * (all(map(is_ours, players)) and len(seeds) > 1)
-    with one_thread(), Workers(count, game, *players) as pool:
-        jobs = [pool.submit(play, seed) for seed in seeds]
-        return Score(player, env, seeds[0], [result_of(job) for job in jobs], opponent)
+    seeds, variant = game_seeds(games, seed), variant or Variant.of(player)
+    played = play_all(_against_computer, variant.pong(), [player], seeds, workers)
+    return Score(player, variant, seeds[0], played)
 
 
-def differences(score: Score, first: Score) -> Sequence[int]:
-    """Game by game, since the two were given the same seeds."""
-    return [ours - theirs for ours, theirs in zip(score.scores, first.scores, strict=True)]
+def versus(
+    player: Player,
+    opponent: Player,
+    games: Whole,
+    seed: Whole,
+    variant: Variant,
+    workers: Whole | None,
+) -> Score:
+    seeds, game = game_seeds(games, seed), variant.two_player_pong()
+    played = play_all(_against_other, game, [player, opponent], seeds, workers)
+    return Score(player, variant, seeds[0], played, opponent)

@@ -83,6 +83,7 @@ def test_any_object_with_reset_and_act_can_be_scored_and_shown():
 
 def test_agents_are_compared_game_by_game(cli):
     words = ["eval", WEAK, DATA / "save_python2.p", WEAK, "--games=3", "--workers=0"]
+    words.append("--env=ALE/Pong-v5")
     first, other, same = json.loads(cli(*words, "--json"))
     gaps = np.subtract(other["scores"], first["scores"])
     half = 4.303 * gaps.std(ddof=1) / 3**0.5
