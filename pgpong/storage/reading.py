@@ -14,6 +14,7 @@ from pgpong.system.errors import PgpongError
 
 LARGEST_FILE = 1_000_000_000
 MOST_COMPRESSION = 100
+ALWAYS_UNPACKED = 20_000_000  # Bytes, however small the file.
 MOST_ARRAYS = 100
 NOT_OURS = {  # How the file starts: what it is, and the fix.
     b"version https://git-lfs": "a Git LFS pointer, not the file itself. Run `git lfs pull`",
@@ -49,7 +50,7 @@ def read(path: Path, wanted: str) -> Any:
             warnings.simplefilter("ignore")  # Damaged text is full of unknown escapes.
             return _unzip(data) if data.startswith(b"PK") else unpickle(data)
     except RefusedError as error:
-        raise PgpongError(f"{path} holds {error}. Only builtins and arrays are opened.") from None
+        raise PgpongError(f"{path} holds {error}, so it was not opened. Give {wanted}.") from None
     except Exception:  # A broken file can fail in almost any way.
         raise PgpongError(f"{path} is damaged or cut off. Copy or download it again.") from None
 
@@ -59,29 +60,40 @@ def _unzip(data: bytes) -> dict[str, np.ndarray]:
         members = archive.infolist()
         if not all(member.filename.endswith(".npy") for member in members):
             raise RefusedError("other files than arrays: it is a zip archive, or PyTorch's")
+        if len(members) > MOST_ARRAYS:
+            raise RefusedError(f"over {MOST_ARRAYS} arrays")
+        if any(member.compress_type > zipfile.ZIP_DEFLATED for member in members):
+            raise RefusedError("arrays packed in a way that np.savez_compressed does not use")
         size = sum(member.file_size for member in members)
-        unusual = any(member.compress_type > zipfile.ZIP_DEFLATED for member in members)
-        if (
-            size > min(MOST_COMPRESSION * len(data) + 20e6, LARGEST_FILE)
-            or unusual
-            or len(members) > MOST_ARRAYS
-        ):
-            raise RefusedError("arrays that would unpack to far more than the file")
-        return {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
+        if size > LARGEST_FILE:
+            raise RefusedError("arrays that would unpack to over the 1 GB limit")
+        if size > MOST_COMPRESSION * len(data) + ALWAYS_UNPACKED:
+            raise RefusedError(
+                f"arrays that would unpack to over {MOST_COMPRESSION} times the size of the file"
+            )
+        return {_name(member): _array(archive, member) for member in members}
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    return member.filename.removesuffix(".npy")
 
 
 def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> np.ndarray:
     """`np.load` would set aside whatever the header asks for. This takes only what is there."""
     with archive.open(member) as file:
-        version = np.lib.format.read_magic(file)
-        formats = np.lib.format
-        header = (
-            formats.read_array_header_1_0 if version == (1, 0) else formats.read_array_header_2_0
-        )
-        shape, fortran, dtype = header(file)
-        if dtype.kind not in "biufU":
-            raise RefusedError("an array of objects, such as a dict given to np.savez without **")
+        if np.lib.format.read_magic(file) == (1, 0):
+            shape, fortran, dtype = np.lib.format.read_array_header_1_0(file)
+        else:
+            shape, fortran, dtype = np.lib.format.read_array_header_2_0(file)
+        name = repr(_name(member)[:40])
+        if dtype.kind == "O":
+            raise RefusedError(
+                f"an array of objects, {name}, such as a dict given to np.savez without **"
+            )
+        if dtype.kind not in "biufSU":
+            raise RefusedError(f"an array, {name}, of neither real numbers nor text")
         if max(shape, default=0) > member.file_size:
             raise RefusedError("an array of an impossible shape")
         data = file.read(member.file_size)
-        return np.frombuffer(data, dtype).reshape(shape, order="F" if fortran else "C")
+    array = np.frombuffer(data, dtype).reshape(shape, order="F" if fortran else "C")
+    return array.astype(str) if dtype.kind == "S" else array

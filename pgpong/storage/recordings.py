@@ -1,23 +1,37 @@
 """Recorded play: what was on the court, what the player did, and what came of it."""
 
 import io
-from collections.abc import Iterator
+import os
+import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pgpong.frames import Screen
+from pgpong import frames
+from pgpong.frames import COURT, Screen
+from pgpong.options.numbers import shown
 from pgpong.settings import MOVES
 from pgpong.storage import reading
 from pgpong.system.errors import PgpongError
-from pgpong.system.files import check_output, unused, write
+from pgpong.system.files import check_output, check_room, unused, write
 
 FORMAT = 1
-COURT = slice(34, 194)  # Every pixel of it, so that a recording serves any network.
-SIDE = 160
-KEYS = ("format", "env", "pixels", "counts", "actions", "rewards", "starts")
+WANTED = "a recording: an .npz from `record` or `watch`"
+SIDE = 160  # Every pixel of the court is kept, so that a recording serves any network.
+GREATEST = {  # Each array, and the greatest value that it may hold.
+    "pixels": SIDE**2 - 1,
+    "counts": 1000,
+    "actions": len(MOVES) - 1,
+    "rewards": 1,
+    "starts": 1,
+}
+ANY_PONG = r"(ale_py:)?(ALE/)?Pong(Deterministic|NoFrameskip)?-v\d"
+MOST_STEPS = 1_000_000  # Eighteen hours of play.
+MOST_THINGS = 12  # On the court at once. There are three, but a wrapper may blend two frames.
+GAME_BYTES = 100_000  # Room for about one game.
 
 
 class Step(NamedTuple):
@@ -38,9 +52,11 @@ class Step(NamedTuple):
 
 
 def check_new(path: Path) -> None:
+    """Refuse a place that a recording cannot go, before anybody plays."""
     check_output(path, (".npz",))
-    if path.exists():
+    if os.path.lexists(path):
         raise PgpongError(f"{path} exists, and a recording is never replaced. Give another --out.")
+    check_room(path, GAME_BYTES)
 
 
 def save(steps: list[Step], env: str, path: Path) -> Path:
@@ -57,44 +73,104 @@ def save(steps: list[Step], env: str, path: Path) -> Path:
         rewards=np.array(rewards, np.int8),
         starts=np.array(starts),
     )
-    path = unused(path) if path.exists() else path
+    path = unused(path) if os.path.lexists(path) else path
     write(path, data.getvalue())
     return path
 
 
+@dataclass
+class Recording:
+    """A file's arrays, once they have been found sound. It may have been made by hand."""
+
+    path: Path
+    env: str
+    arrays: dict[str, NDArray[Any]]
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        saved = reading.read(path, WANTED)
+        if not (isinstance(saved, dict) and saved.keys() & GREATEST.keys()):
+            raise PgpongError(f"{path} is not {WANTED}.")
+        if "format" in saved and _only_value(saved["format"]) not in (FORMAT, str(FORMAT)):
+            raise PgpongError(f"{path} is not a recording of format {FORMAT}. Upgrade pgpong.")
+        for name in ("format", "env", *GREATEST):
+            if not isinstance(saved.get(name), np.ndarray):
+                raise PgpongError(f"{path} is not a whole recording: it has no array {name!r}.")
+        env = _only_value(saved["env"])
+        if not (isinstance(env, str) and re.fullmatch(ANY_PONG, env)):
+            raise PgpongError(
+                f"{path} is not of Pong: its 'env' is {shown(env)}, not an id such as ALE/Pong-v5."
+            )
+        steps = saved["actions"].size
+        if not steps:
+            raise PgpongError(f"{path} is empty: it has no steps. Record it again.")
+        check_length(steps, f"{path} has")
+        try:
+            arrays = {name: _whole_numbers(name, saved[name]) for name in GREATEST}
+            _check_agreement(arrays)
+        except ValueError as error:
+            raise PgpongError(f"{path} cannot be used: {error}.") from None
+        return cls(path, env.removeprefix("ale_py:"), arrays)
+
+    def __len__(self) -> int:
+        return len(self.arrays["actions"])
+
+    def stretches(self) -> list[list[Step]]:
+        """Its stretches of unbroken play."""
+        lit = np.split(self.arrays["pixels"].view(np.uint16), self.arrays["counts"].cumsum()[:-1])
+        columns = [self.arrays[name].tolist() for name in ("actions", "rewards", "starts")]
+        stretches: list[list[Step]] = []
+        for number, step in enumerate(map(Step, lit, *columns, strict=True)):
+            # The inputs pair each thing with every other, so a court of noise would take hours.
+            if (things := len(frames.spots(frames.court(step.screen())))) > MOST_THINGS:
+                raise PgpongError(
+                    f"{self.path} cannot be used: at step {number:,}, 'pixels' shows {things} "
+                    "separate things, and Pong has a ball and two paddles."
+                )
+            if step.start or not stretches:
+                stretches.append([])
+            stretches[-1].append(step)
+        return stretches
+
+
 def load(path: Path) -> list[list[Step]]:
-    """The recording's stretches of unbroken play."""
-    wanted = "a recording: an .npz from `record` or `watch`"
-    saved = reading.read(path, wanted)
-    if not (isinstance(saved, dict) and all(isinstance(saved.get(k), np.ndarray) for k in KEYS)):
-        raise PgpongError(f"{path} is not {wanted}.")
-    if saved["format"].tolist() != FORMAT:
-        raise PgpongError(f"{path} is not a recording of format {FORMAT}. Upgrade pgpong.")
-    if not saved["actions"].size:
-        raise PgpongError(f"{path} is empty: it has no steps. Record it again.")
-    if not _is_sound(*(saved[key] for key in KEYS[2:])):
-        raise PgpongError(f"{path} is damaged: its arrays do not agree. Record it again.")
-    return list(_stretches(saved))
+    return Recording.read(path).stretches()
 
 
-def _is_sound(pixels: Any, counts: Any, actions: Any, rewards: Any, starts: Any) -> bool:
-    ranges = [(pixels, 0, SIDE**2 - 1), (counts, 0, 1000), (actions, 0, len(MOVES) - 1)]
-    return (
-        all(
-            a.ndim == 1 and a.dtype.kind in "biu" and ((low <= a) & (a <= high)).all()
-            for a, low, high in [*ranges, (rewards, -1, 1), (starts, 0, 1)]
+def check_length(steps: int, subject: str) -> None:
+    if steps > MOST_STEPS:
+        raise PgpongError(f"{subject} {steps:,} steps, and the limit is {MOST_STEPS:,}. Use fewer.")
+
+
+def _only_value(array: Any) -> Any:
+    """None unless it is an array of one."""
+    return array.item() if isinstance(array, np.ndarray) and array.size == 1 else None
+
+
+def _whole_numbers(name: str, array: NDArray[Any]) -> NDArray[np.int16]:
+    """Any dtype will do if its values are right: Gymnasium's rewards, for one, are floats."""
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name!r} holds text, not numbers")
+    if array.ndim != 1:
+        raise ValueError(f"{name!r} has shape {array.shape}, and should be one row of numbers")
+    least, greatest = -1 if name == "rewards" else 0, GREATEST[name]
+    with np.errstate(invalid="ignore"):
+        whole = array.astype(np.int16)  # What does not fit comes out changed, and is caught here.
+    wrong = (whole != array) | (whole < least) | (whole > greatest)
+    if wrong.any():
+        first = wrong.argmax()
+        raise ValueError(
+            f"{name}[{first}] is {array[first]}, not a whole number from {least} to {greatest}"
         )
-        and len(counts) == len(actions) == len(rewards) == len(starts)
-        and counts.sum() == len(pixels) > 0
-    )
+    return whole
 
 
-def _stretches(saved: dict[str, Any]) -> Iterator[list[Step]]:
-    lit = np.split(saved["pixels"].astype(np.uint16), saved["counts"].astype(int).cumsum()[:-1])
-    stretch: list[Step] = []
-    for step in map(Step, lit, *(saved[key].tolist() for key in KEYS[4:]), strict=True):
-        if step.start and stretch:
-            yield stretch
-            stretch = []
-        stretch.append(step)
-    yield stretch
+def _check_agreement(arrays: dict[str, NDArray[np.int16]]) -> None:
+    steps, pixels, counts = len(arrays["actions"]), arrays["pixels"], arrays["counts"]
+    for name in ("counts", "rewards", "starts"):
+        if len(arrays[name]) != steps:
+            raise ValueError(f"{name!r} has {len(arrays[name]):,} steps, and 'actions' {steps:,}")
+    if counts.sum() != len(pixels):
+        raise ValueError(f"'counts' adds up to {counts.sum():,}, but 'pixels' has {len(pixels):,}")
+    if np.count_nonzero(counts) < steps / 2:
+        raise ValueError("'counts' is 0 at most steps, so there is no play to see")

@@ -116,10 +116,8 @@ class _Unpickler(pickle._Unpickler):
 
 
 def _checked(code: int) -> Callable[[Any], None]:
-    check, carry_out = (
-        _CHECKS.get(bytes([code])),
-        _OWN.get(bytes([code]), pickle._Unpickler.dispatch[code]),
-    )
+    check = _CHECKS.get(bytes([code]))
+    carry_out = _OWN.get(bytes([code]), pickle._Unpickler.dispatch[code])
 
     def instruction(unpickler: Any) -> None:
         unpickler.instructions += 1

@@ -13,6 +13,10 @@ from pgpong.system.errors import PgpongError, is_users
 PARTIAL = ".pgpong-partial"
 
 
+class CannotWriteError(PgpongError):
+    cause = ""  # In the system's words, such as "No space left on device".
+
+
 @contextmanager
 def replacing(path: Path, guard: Callable[[], None] = lambda: None) -> Iterator[Path]:
     """Yield a path to write to. Once it is safely on disk, it takes the place of `path`.
@@ -31,10 +35,7 @@ def replacing(path: Path, guard: Callable[[], None] = lambda: None) -> Iterator[
     except OSError as error:
         if is_users(error):  # Their agent may be playing for a video.
             raise
-        cause = error.strerror or error
-        raise PgpongError(
-            f"Cannot write {path}: {cause}. Fix that and run the command again."
-        ) from None
+        raise _cannot_write(path, error) from None
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -61,6 +62,26 @@ def check_output(path: Path, kinds: tuple[str, ...]) -> None:
         raise PgpongError(
             f"Cannot write {path}: it is a folder, or its folder is read-only. Give another --out."
         )
+
+
+def check_room(path: Path, size: int) -> None:
+    """Make a new file of this size and remove it: only that finds every kind of full disk."""
+    try:
+        path.touch(exist_ok=False)
+        try:
+            path.write_bytes(os.urandom(size))  # Zeros might be compressed away.
+            _sync(path, os.O_RDWR)
+        finally:
+            path.unlink()
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: Path, error: OSError) -> CannotWriteError:
+    cause = error.strerror or str(error)
+    ours = CannotWriteError(f"Cannot write {path}: {cause}. Fix that and run the command again.")
+    ours.cause = cause
+    return ours
 
 
 def _sync(path: Path, mode: int) -> None:

@@ -16,15 +16,19 @@ from pgpong.play import Actor
 from pgpong.settings import MOVES
 from pgpong.sparse import Indices, Inputs, InputTable
 from pgpong.storage import recordings
-from pgpong.storage.recordings import Step
+from pgpong.storage.recordings import Recording, Step
 from pgpong.system.errors import PgpongError
 from pgpong.system.threads import one_thread
 
-BLOCK, HELD_OUT = 50, 10  # One block of steps in ten is kept back: neighbours are too much alike.
+BLOCK = 50  # Steps are held out in blocks, since neighbours are too much alike.
+HELD_OUT = 10  # One block in this many.
 FEWEST_STEPS = 20
-LAGS, TRIAL_STEPS = range(6), 2500  # The reaction times that are tried, and on how much play.
+LAGS = range(6)  # The reaction times that are tried, in steps.
+TRIAL_STEPS = 2500  # How much play each is tried on.
 SAME_MOTION = {
-    MOVES[a]: MOVES[b] for a, b in [("fire", "stay"), ("upfire", "up"), ("downfire", "down")]
+    MOVES["fire"]: MOVES["stay"],
+    MOVES["upfire"]: MOVES["up"],
+    MOVES["downfire"]: MOVES["down"],
 }
 
 type Sample = tuple[Inputs, int, float]  # What was seen, the move, and its return.
@@ -42,7 +46,8 @@ class Teacher:
         """Fit the run's network to the recordings, and say how well that went."""
         if LEARNERS[run.settings.recipe].PREFERENCE != "logit":
             raise PgpongError(f"--imitate fits a policy, and {run.settings.recipe} has none.")
-        stretches = [stretch for file in self.files for stretch in recordings.load(file)]
+        played = self._read()
+        stretches = [stretch for recording in played for stretch in recording.stretches()]
         with one_thread():
             lag = reaction_time(run, stretches)
             samples = list(samples_of(run, stretches, lag))
@@ -53,11 +58,25 @@ class Teacher:
                 )
             agreed, moves = fit(run, samples)
         commonest = np.bincount(moves).max() / len(moves)
-        late = f", each taken to answer the frame {lag} steps before it" * (lag > 0)
-        return (
+        late = f", each taken to answer the frame {lag} steps before it" if lag else ""
+        env = run.settings.env
+        lines = [
+            f"{recording.path} was played on {recording.env}, and this run plays {env}."
+            for recording in played
+            if recording.env != env
+        ]
+        lines.append(
             f"Copied {len(samples) - len(moves):,} moves{late}. It agrees with {agreed:.0%} of "
             f"{len(moves):,} held-out moves; the commonest move alone would get {commonest:.0%}."
         )
+        return "\n".join(lines)
+
+    def _read(self) -> list[Recording]:
+        played: list[Recording] = []
+        for file in self.files:
+            played.append(Recording.read(file))
+            recordings.check_length(sum(map(len, played)), f"With {file}, the recordings have")
+        return played
 
 
 def reaction_time(run: Run, stretches: list[list[Step]]) -> int:
@@ -72,7 +91,10 @@ def reaction_time(run: Run, stretches: list[list[Step]]) -> int:
 
     def agreement(lag: int) -> float:
         samples = list(islice(samples_of(run, stretches, lag), TRIAL_STEPS))
-        return fit(copy.deepcopy(run), samples)[0] if len(samples) >= TRIAL_STEPS // 2 else 0
+        if len(samples) < TRIAL_STEPS // 2:
+            return 0
+        agreed, _ = fit(copy.deepcopy(run), samples)
+        return agreed
 
     return max(LAGS, key=agreement)  # With too little play to tell, that is the first: none.
 
@@ -94,15 +116,22 @@ def samples_of(run: Run, stretches: list[list[Step]], lag: int) -> Iterator[Samp
 
 def fit(run: Run, samples: list[Sample]) -> tuple[float, Indices]:
     """Return the share of the held-out moves that the network then makes, and those moves."""
-    seen, *columns = zip(*samples, strict=True)
-    inputs, (moves, earned) = InputTable.of(seen), map(np.array, columns)
-    step, network = np.arange(len(moves)), run.network
-    held_out = step // min(BLOCK, len(moves) // HELD_OUT) % HELD_OUT == HELD_OUT - 1
+    seen, made, followed = zip(*samples, strict=True)
+    inputs, moves, earned = InputTable.of(seen), np.array(made), np.array(followed)
+    block = np.arange(len(moves)) // min(BLOCK, len(moves) // HELD_OUT)
+    held_out = block % HELD_OUT == HELD_OUT - 1
+
     kept = Examples(inputs[~held_out], moves[~held_out], earned[~held_out])
     for gradient in imitation.gradients(run, kept, np.random.default_rng(run.settings.seed)):
-        run.optimiser.ascend(network.weights, gradient, imitation.RATE, run.settings.rms_decay)
+        run.optimiser.ascend(run.network.weights, gradient, imitation.RATE, run.settings.rms_decay)
 
-    preferences = LEARNERS[run.settings.recipe].preferences
-    pieces = np.array_split(step[held_out], 1 + held_out.sum() // imitation.MINIBATCH)
-    guesses = [policy.best(preferences(network.forward(inputs[t].matrix())[1])) for t in pieces]
-    return float(np.mean(np.concatenate(guesses) == moves[held_out])), moves[held_out]
+    guesses = best_moves(run, inputs[held_out])
+    return float(np.mean(guesses == moves[held_out])), moves[held_out]
+
+
+def best_moves(run: Run, inputs: InputTable) -> Indices:
+    moves = []
+    for start in range(0, len(inputs), imitation.MINIBATCH):
+        _, outputs = run.network.forward(inputs[start : start + imitation.MINIBATCH].matrix())
+        moves.append(policy.best(LEARNERS[run.settings.recipe].preferences(outputs)))
+    return np.concatenate(moves)

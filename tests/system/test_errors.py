@@ -5,10 +5,12 @@ import shutil
 import traceback
 from concurrent.futures import Future
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from conftest import ROOT, SMALL_FLAGS, python
 
+import pgpong
 from pgpong import PgpongError, frames
 from pgpong.system.errors import explaining_system_errors, users_code
 from pgpong.system.files import replacing
@@ -52,6 +54,15 @@ def test_only_the_systems_errors_are_explained(guard):
         no_space()
     with pytest.raises(OSError, match="No space left"), guard():
         frames.court(type("Screen", (), {"item": no_space, "__getitem__": no_space})())
+
+
+@pytest.mark.parametrize("method", ["act", "reset"])
+@pytest.mark.parametrize("use", ["evaluate", "show"])
+def test_a_users_agent_keeps_its_own_oserror(use, method):
+    agent = SimpleNamespace(**{"act": lambda frame: 0, "reset": lambda: None, method: no_space})
+    with pytest.raises(OSError, match="No space left") as caught:
+        getattr(pgpong, use)(agent)
+    assert caught.traceback[-1].name == "no_space"
 
 
 def test_a_jobs_own_timeout_is_raised():

@@ -211,7 +211,10 @@ def test_a_name_that_the_console_cannot_show_is_no_error():
 )
 def test_code_replaced_at_run_time_is_refused_to_workers(monkeypatch, owner, name, value):
     monkeypatch.setattr(owner, name, value)
-    for use in (lambda: train("run", 1, workers=1), lambda: pgpong.evaluate(games=2, workers=1)):
+    for use in (
+        lambda: train("run", 1, workers=1),
+        lambda: pgpong.evaluate("pretrained", games=2, workers=1),
+    ):
         with pytest.raises(pgpong.PgpongError, match="workers=0"):
             use()
     assert not list(Path().iterdir())

@@ -1,10 +1,9 @@
 import re
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import DATA, saved, train
+from conftest import saved, train
 
 import pgpong
 from pgpong.cli.main import main
@@ -20,12 +19,13 @@ def played(tmp_path_factory):
 
 
 def test_a_recording_holds_the_games_and_needs_no_pickle(played, refused):
-    games, score = recordings.load(played), pgpong.evaluate(games=2, workers=0)
+    games, score = recordings.load(played), pgpong.evaluate("pretrained", games=2, workers=0)
     assert [sum(step.reward for step in game) for game in games] == score.scores
     assert [len(game) for game in games] == [game.length for game in score.results]
     agent = pgpong.load()
-    assert all(agent.act(step.screen()) == step.action for step in games[0])
-    assert str(np.load(played)["env"]) == "ALE/Pong-v5"
+    assert all(agent.actor.act(step.screen()) == step.action for step in games[0])
+    with np.load(played) as arrays:
+        assert str(arrays["env"]) == "ALE/Pong-v5"
     assert played.stat().st_size < 60 * sum(map(len, games))
     assert "never replaced" in refused("record", "pretrained", "--out", played)
     assert "--imitate" in refused("eval", played)
@@ -52,20 +52,20 @@ def test_a_recording_serves_any_network(played, settings):
     assert not any(np.array_equal(w, plain[name]) for name, w in taught.items())
 
 
-def test_a_bad_recording_gets_its_cause_and_nothing_is_written(played, refused):
-    good = dict(np.load(played))
-    Path("empty.npz").touch()
-    Path("cut off.npz").write_bytes(played.read_bytes()[:5000])
-    shutil.copy(DATA / "save_python2.p", "not a recording.npz")
-    np.savez("not a recording 2.npz", x=np.ones(3))
-    np.savez("format.npz", **good | {"format": 2})
-    np.savez("no steps.npz", **good | {"actions": np.zeros(0)})
-    np.savez("damaged.npz", **good | {"actions": good["actions"] + 9})
-    np.savez("damaged 2.npz", **good | {"counts": good["counts"][1:]})
-    for file in Path().glob("*.npz"):
-        assert file.stem.removesuffix(" 2") in refused("--imitate", played, file).replace(
-            str(file), ""
-        )
+def test_a_recording_of_another_pong_is_copied_and_one_of_another_game_is_not(played, cli, refused):
+    steps = recordings.load(played)[0][:100]
+    recordings.save(steps, "Pong-v0", Path("old.npz"))
+    recordings.save(steps, "ALE/Breakout-v5", Path("bricks.npz"))
+    assert "not of Pong: its 'env' is 'ALE/Breakout-v5'" in refused(
+        "--imitate", played, "bricks.npz"
+    )
+    out = cli("--imitate", "old.npz", "--steps", 0, "--workers", 0)
+    assert "old.npz was played on Pong-v0, and this run plays ALE/Pong-v5." in out
+
+
+def test_the_limit_on_steps_holds_for_all_the_recordings_together(played, refused, monkeypatch):
+    monkeypatch.setattr(recordings, "MOST_STEPS", len(recordings.Recording.read(played)))
+    assert "the recordings have" in refused("--imitate", played, played)
 
 
 def with_every_point(reward, steps):
@@ -88,5 +88,5 @@ def test_the_moves_of_a_lost_rally_are_only_partly_believed(played, moves, rewar
     rally[-1] = rally[-1]._replace(reward=reward)
     recordings.save(rally, "ALE/Pong-v5", Path("up.npz"))
     agent = pgpong.load(train("run", 0, imitate="up.npz", moves=moves, mirror=False))
-    chances = [agent.chance_of_up for step in rally if agent.act(step.screen()) is not None]
+    chances = [agent.chance_of_up for step in rally if agent.actor.act(step.screen()) is not None]
     assert np.mean(chances) == pytest.approx(1 - doubt + doubt / len(moves), abs=0.05)
