@@ -77,7 +77,7 @@ def split(run):
         clocked(emulator.Pong, "step", "emulator"),
         clocked(play.Actor, "encode", "inputs"),
         clocked(play, "play", "play"),
-        clocked(rollouts.Arcade, "play_batch", "batch"),
+        clocked(rollouts.Collector, "play_batch", "batch"),
         clocked(trainer.Trainer, "_learn", "all"),
     ):
         pgpong.train(out=run, steps=20_000, workers=0, quiet=True)

@@ -10,6 +10,7 @@ STRIDE = 2  # Keep every second pixel.
 SIDE = 160 // STRIDE
 PIXELS = SIDE * SIDE
 COURT = slice(34, 194)  # The rows of the screen between the two walls.
+BACKGROUND = (12, 80)  # A pixel between the two scores, where nothing is ever drawn.
 
 type Screen = NDArray[np.uint8]  # (210, 160), one colour channel
 type Court = NDArray[np.bool_]  # (SIDE, SIDE)
@@ -18,7 +19,7 @@ type Spots = list[tuple[int, int]]  # (x, y)
 
 def court(screen: Screen) -> Court:
     """The part of the screen where play goes on, True wherever something is drawn."""
-    background = screen.item(12, 80)  # Between the two scores, nothing is ever drawn.
+    background = screen.item(BACKGROUND)
     between_walls = screen[COURT]
     lit: Court = between_walls[STRIDE - 1 :: STRIDE, ::STRIDE] != background
     return lit

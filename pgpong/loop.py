@@ -10,8 +10,9 @@ import numpy as np
 from pgpong import inputs, mirror
 from pgpong.convolution import ConvNetwork
 from pgpong.network import Gradient, Network, Shapes, Weights
-from pgpong.play import Batch
+from pgpong.play import Batch, steps_in
 from pgpong.rmsprop import RMSProp
+from pgpong.self_play import League
 from pgpong.settings import Settings
 from pgpong.sparse import Floats
 
@@ -69,6 +70,8 @@ class Run:
     optimiser: RMSProp
     steps: int = 0
     memory: dict[str, Any] = field(default_factory=dict)  # The learner's own, if it needs any.
+    league: League = field(default_factory=League)
+    mean_weights: Weights = field(default_factory=dict)  # The agent that is saved, if there is one.
 
     @classmethod
     def start(cls, settings: Settings, learner: Learner) -> Self:
@@ -85,13 +88,21 @@ class Run:
         age = self.steps / self.settings.rate_halves if self.settings.rate_halves else 0
         return self.settings.learning_rate / math.sqrt(1 + 3 * age)  # Half, at an age of 1.
 
+    def update_mean(self, new_steps: int) -> None:
+        """The weights wander about a good place, and their running mean is nearer to it."""
+        share = min(1, new_steps / (self.settings.average * self.steps))
+        for name, w in self.network.weights.items():
+            if name not in self.mean_weights:
+                self.mean_weights[name] = w.copy()
+            self.mean_weights[name] += share * (w - self.mean_weights[name])
+
 
 def train(run: Run, learner: Learner, play_batch: Callable[[Run], Batch]) -> Iterator[Batch]:
     """Learn for ever. At each `yield`, the caller may save or stop."""
     settings, weights = run.settings, run.network.weights
     while True:
         batch = play_batch(run)
-        run.steps += sum(len(rollout.rewards) for rollout in batch)
+        run.steps += steps_in(batch)
 
         rng = np.random.default_rng([settings.seed, run.steps])  # A resumed run draws the same.
         for gradient in learner.gradients(run, batch, rng):
@@ -99,5 +110,11 @@ def train(run: Run, learner: Learner, play_batch: Callable[[Run], Batch]) -> Ite
         if settings.weight_decay:
             for w in weights.values():
                 w *= 1 - settings.weight_decay
+        if settings.average:
+            run.update_mean(steps_in(batch))
+
+        run.league.rate(batch)
+        if run.league.wants_rival(settings, run.steps):
+            run.league.admit(weights, run.steps)
 
         yield batch

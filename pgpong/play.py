@@ -1,7 +1,7 @@
 """Playing: look, choose a move, make it, and write down what happened."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from pgpong import frames, inputs
 from pgpong.frames import Frame, Screen
 from pgpong.network import Network
 from pgpong.settings import MOVES, Settings
-from pgpong.sparse import Floats, Indices, InputTable
+from pgpong.sparse import Floats, Indices, Inputs, InputTable
 
 
 class Game(Protocol):
@@ -64,26 +64,55 @@ class Rollout(NamedTuple):
     outputs: Floats  # (steps + 1, outputs) what it made of that
     moves: Indices  # (steps,)
     rewards: Floats  # (steps,)
+    opponent: Literal["computer", "rival", "itself"] = "computer"
+    rival_rating: float = 0.0
 
 
-type Batch = list[Rollout]  # One from each game.
+type Batch = list[Rollout]  # One from each game, or two if the agent played both sides.
+
+
+def steps_in(batch: Batch) -> int:
+    """A step of the game counts once, even if both sides learn from it."""
+    decisions = sum(len(rollout.rewards) for rollout in batch)
+    on_both_sides = sum(len(rollout.rewards) for rollout in batch if rollout.opponent == "itself")
+    return decisions - on_both_sides // 2
+
+
+class Trajectory:
+    """Writes down what an actor saw and did, and what came of it."""
+
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self.inputs: list[Inputs] = []
+        self.outputs: list[Floats] = []
+        self.moves: list[int | None] = []
+        self.rewards: list[float] = []
+
+    def add(self, reward: float) -> None:
+        """Call this after each step."""
+        self.inputs.append(self.actor.inputs)
+        self.outputs.append(self.actor.outputs)
+        self.moves.append(self.actor.move)
+        self.rewards.append(reward)
+
+    def end(self, screen: Screen) -> Rollout:
+        """Take one more look, at where the last step led."""
+        self.actor.look(screen)
+        return Rollout(
+            InputTable.of([*self.inputs, self.actor.inputs]),
+            np.array([*self.outputs, self.actor.outputs]),
+            np.array(self.moves),
+            np.array(self.rewards, np.float32),
+        )
 
 
 def play(game: Game, actor: Actor, steps: int) -> Rollout:
     """Play for `steps` steps, or to the end of the game if that comes first."""
     actor.reset(game.last_screen, game.last_action)
-    seen, outputs, moves, rewards = [], [], [], []
+    trajectory = Trajectory(actor)
     for _ in range(steps):
-        rewards.append(game.step(actor.act(game.screen)))
-        seen.append(actor.inputs)
-        outputs.append(actor.outputs)
-        moves.append(actor.move)
+        action = actor.act(game.screen)
+        trajectory.add(game.step(action))
         if game.over:
             break
-    actor.look(game.screen)
-    return Rollout(
-        InputTable.of([*seen, actor.inputs]),
-        np.array([*outputs, actor.outputs]),
-        np.array(moves),
-        np.array(rewards, np.float32),
-    )
+    return trajectory.end(game.screen)

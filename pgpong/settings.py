@@ -80,7 +80,7 @@ class Settings:
 
     # RMSProp
     learning_rate: float = setting(1.2e-3, "the size of a weight's usual step", 0, 1)
-    rate_halves: int = setting(50_000, "steps until the learning rate has halved; 0 is never")
+    rate_halves: int = setting(1_000_000, "steps until the learning rate has halved; 0 is never")
     rms_decay: float = setting(0.98, "how slowly the mean squared gradient forgets", 0, 0.99999)
     weight_decay: float = setting(0.0, "share of every weight removed after each batch", 0, 1)
     average: float = setting(

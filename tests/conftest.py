@@ -137,6 +137,11 @@ def random_rollout(run, rewards, rng):
     return Rollout(seen, outputs.astype(np.float32), moves, np.array(rewards, np.float32))
 
 
+def batch_of(rewards, opponent="computer", rival_rating=0.0):
+    """For what looks only at the points."""
+    return [Rollout(None, None, None, np.array(rewards), opponent, rival_rating)]
+
+
 def dense(x, size):
     full = np.zeros((*x.values.shape[:-1], size))
     full[..., x.columns] = x.values

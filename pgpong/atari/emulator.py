@@ -89,9 +89,14 @@ class Pong:
     """One emulator, which plays one game at a time. Call `start` first."""
 
     def __init__(self, env: str, difficulty: int = 0, mode: int = 0) -> None:
-        self.difficulty, self.mode = difficulty, mode
+        self.env, self.difficulty, self.mode = env, difficulty, mode
         self.fewest_frames, self.most_frames, self.stickiness = ENVS[env]
         self.won = self.lost = 0
+
+    @property
+    def has_luck(self) -> bool:
+        """If not, the same moves always give the same game."""
+        return self.stickiness > 0 or self.most_frames > self.fewest_frames
 
     @cached_property
     def ale(self) -> ALEInterface:

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields, replace
@@ -56,6 +57,8 @@ def known(name: Any) -> str:
 def checked(name: str, value: Any) -> Any:
     """Return one setting's value in its proper type, or refuse it."""
     default = FIELDS[known(name)].default
+    if name == "opponent" and isinstance(value, os.PathLike):
+        return os.fspath(value)
     if not isinstance(default, tuple):
         return _one(name, value, type(default))
     given = value if isinstance(value, list | tuple) else [value]
@@ -103,6 +106,10 @@ def choose_settings(given: Mapping[str, Any]) -> Settings:
             raise PgpongError(
                 f"{flag(name)} has no effect on {settings.recipe}. Drop it, or use --recipe {only}."
             )
+    if settings.opponent != "computer":
+        for name in ("self_play", "self_play_after", "mode"):
+            if getattr(settings, name) not in (0, getattr(base, name)):
+                raise PgpongError(f"{flag(name)} has no effect with --opponent. Drop one of them.")
     weight_shapes(settings)
     return settings
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from pgpong.checkpoint import Checkpoint
 from pgpong.options.numbers import Where, path
-from pgpong.storage.history import GAME_COLUMNS, POINT_COLUMNS
+from pgpong.storage.history import DUEL_COLUMNS, GAME_COLUMNS, POINT_COLUMNS
 from pgpong.storage.loading import load_checkpoint
 from pgpong.system.errors import PgpongError
 
 RUNS = Path("checkpoints")
-KINDS = {"optimiser": dict, "memory": dict, "arcade": dict, "seconds": float}
-TABLES = {"history": GAME_COLUMNS, "points": POINT_COLUMNS}
+KINDS = {"optimiser": dict, "memory": dict, "league": dict, "arcade": dict, "seconds": float}
+TABLES = {"history": GAME_COLUMNS, "points": POINT_COLUMNS, "duels": DUEL_COLUMNS}
 
 
 class RunFolder:

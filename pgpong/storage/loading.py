@@ -22,6 +22,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
         is_ours = isinstance(saved, dict) and "format" in saved
         saved = _ours(saved) if is_ours else weights_2016.as_checkpoint(saved)
         saved["weights"] = checked_weights(saved["weights"], Settings(**saved["settings"]))
+        if isinstance(learning := saved.get("learning_weights"), dict):
+            saved["learning_weights"] = checked_weights(learning, Settings(**saved["settings"]))
     except PgpongError as error:
         raise PgpongError(f"{path}: {error}") from None
     return saved
@@ -39,6 +41,10 @@ def _ours(saved: Checkpoint) -> Checkpoint:
             raise PgpongError(f"it has no proper {key!r}, so it is not a whole pgpong checkpoint.")
     if saved["format"] == 1:
         saved = migration.from_format_1(saved)
+    if saved["format"] == 2:
+        saved = migration.from_format_2(saved)
+    if opponent := saved.get("opponent_settings"):
+        saved = saved | {"opponent_settings": _settings(opponent)}
     return saved | {"settings": _settings(saved["settings"])}
 
 

@@ -1,4 +1,4 @@
-"""From format 1 to format 2. Settings that it lacks are filled in like any others, on loading."""
+"""From each format to the next. Settings that a file lacks are filled in on loading."""
 
 from typing import Any
 
@@ -8,8 +8,10 @@ from pgpong import inputs
 from pgpong.checkpoint import Checkpoint
 from pgpong.frames import Frame
 from pgpong.learners import replay
+from pgpong.self_play import League
 from pgpong.settings import Settings
 from pgpong.sparse import InputTable
+from pgpong.storage.history import DUEL_COLUMNS
 
 SIDE = 80
 NOTHING = 2 * SIDE * SIDE  # Format 1 filled up its lists of changed pixels with this.
@@ -23,6 +25,15 @@ def from_format_1(saved: Checkpoint) -> Checkpoint:
     if isinstance(games, np.ndarray) and games.shape[1:] == (GAME_COLUMNS,):
         games = np.pad(games.astype(float), ((0, 0), (0, 2)), constant_values=np.nan)
         saved |= {"history": games, "points": games[:, [0, 1, 3, 4, 7, 8, 9, 10]]}
+    return saved
+
+
+def from_format_2(saved: Checkpoint) -> Checkpoint:
+    """A run gains an empty league, and has no mean of its weights."""
+    saved = saved | {"format": 3}
+    if "optimiser" in saved:
+        duels = np.empty((0, len(DUEL_COLUMNS)))
+        saved |= {"learning_weights": None, "league": vars(League()), "duels": duels}
     return saved
 
 

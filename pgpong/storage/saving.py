@@ -93,19 +93,20 @@ class Saver:
         whole = checkpoint.for_resuming(run) | history.state() | extras | stamp
         self._ending = self._write(folder.latest, whole)
         if not history.has_fallen() or not folder.best.exists():
-            agent = checkpoint.for_playing(run) | {"score": history.recent_score()}
-            self._write(folder.best, agent)
+            standing = {"score": history.recent_score(), "rating": history.rating()}
+            self._write(folder.best, checkpoint.for_playing(run) | standing)
         update_metrics(folder.metrics, history.games, self.guard)
 
     def snapshot(self, run: Run, steps_before: int) -> None:
         """Keep a half-precision copy of the agent, if the run has just passed one of the ages."""
         if any(steps_before < age <= run.steps for age in SNAPSHOT_STEPS):
-            weights = {name: w.astype(np.float16) for name, w in run.network.weights.items()}
+            agent = checkpoint.for_playing(run)
+            weights = {name: w.astype(np.float16) for name, w in agent["weights"].items()}
             self.guard()
             self.folder.snapshots.mkdir(exist_ok=True)
             self._write(
                 self.folder.snapshots / f"{run.steps:012}.pkl",
-                checkpoint.for_playing(run) | {"weights": weights},
+                agent | {"weights": weights},
             )
 
     def _write(self, path: Path, saved: Checkpoint) -> bytes:

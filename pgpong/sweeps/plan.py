@@ -7,7 +7,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pgpong.atari.emulator import MOST_FRAMES
 from pgpong.options.checks import FIELDS, checked, choose_settings, in_use, known
 from pgpong.options.numbers import has_thousands, shown
 from pgpong.settings import Settings
@@ -86,7 +85,7 @@ def _resumable(trial: Trial) -> Trial:
         stored = Settings(**saved["settings"])
         fix = "Give the sweep the value that it began with, or use another --out."
         refuse_changes(trial.settings, stored, trial.folder, fix)
-        rollout = stored.rollout * stored.growth(saved["steps"]) or MOST_FRAMES // 4
+        rollout = stored.rollout_steps(saved["steps"])
         if saved["steps"] >= trial.steps + stored.games * rollout:
             raise PgpongError(
                 f"{trial.folder} is already far past {trial.steps:,} steps. Use another --out."

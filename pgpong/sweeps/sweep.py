@@ -2,6 +2,7 @@
 
 import math
 import time
+import traceback
 from concurrent import futures
 from pathlib import Path
 
@@ -88,7 +89,10 @@ def _collect(
             say(f"{trial.folder}: {trials.read_score(trial.folder)['mean']:+.1f}")
     except KeyboardInterrupt:  # A worker that heard Ctrl-C for itself has saved.
         return []
-    except Exception as error:
+    except PgpongError as error:
         say(f"{trial.folder} failed: {error}")
+        return []
+    except Exception as error:  # A bug, perhaps in the user's own edit: show where.
+        say(f"{trial.folder} failed:\n{''.join(traceback.format_exception(error))}")
         return []
     return [trial]

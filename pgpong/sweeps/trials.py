@@ -62,7 +62,9 @@ def _score(stop: Event, trial: Trial) -> None:
     if asked.items() <= read_score(trial.folder).items():
         return
     first = agent.settings.seed * trial.games % 10**12  # No two seeds are scored on the same games.
-    game, score = Pong(agent.settings.env), Score(agent, agent.settings.env, first, [])
+    settings = agent.settings
+    game = Pong(settings.env, settings.difficulty, settings.mode)
+    score = Score(agent, settings.env, first, [])
     with one_thread():
         for seed in range(first, first + trial.games):
             if stop.is_set():

@@ -20,15 +20,20 @@ from pgpong.training.budget import Budget, duration
 
 LINE_SECONDS = 30  # Between lines when the output is a file.
 LOOK_SECONDS = 0.25
+MILESTONES = {
+    "won": "First game won, at {steps:,} steps.",
+    "ahead": "Winning most points, at {steps:,} steps. It is worth watching now:\n  {watch}",
+    "duels": "Duels with itself have begun, at {steps:,} steps. Its rating starts from 0.",
+    "level": "The rating has levelled off, at {steps:,} steps. More training may gain little.",
+}
 
 
 class Display:
     """A bar in a terminal, a rewritten line in a notebook, and else a line now and then."""
 
-    def __init__(
-        self, folder: Path, run: Run, history: History, budget: Budget, quiet: bool
-    ) -> None:
-        self.folder, self.run, self.history, self.budget = folder, run, history, budget
+    def __init__(self, folder: Path, quiet: bool, carry_on: str) -> None:
+        """`carry_on` is a sentence that says how to resume the run."""
+        self.folder, self.carry_on = folder, carry_on
         self._quiet, console = quiet, Console()
         self._notebook = console.is_jupyter
         one_line = Column(no_wrap=True)
@@ -38,12 +43,10 @@ class Display:
             console=console, transient=True, refresh_per_second=2,
             disable=quiet or self._notebook or not console.is_interactive,
         )  # fmt: skip
-        doing = "replaying the games in progress" if run.steps else "starting the emulators"
-        self._task = self._bar.add_task(doing, total=1)
+        self._task = self._bar.add_task("starting the emulators", total=1)
         self._pace: deque[tuple[float, int]] = deque(maxlen=20)
         self._next_line, self._unfinished = 2.0, ""
-        self._has_won = bool((history.games["score"] > 0).any())
-        self._is_ahead = history.beats_computer() is not None
+        self._told: set[str] = set()
 
     def __enter__(self) -> Self:
         if not self._bar.disable:
@@ -60,47 +63,53 @@ class Display:
             output.say(f"\r{line:<{len(self._unfinished)}}" if self._unfinished else line)
             self._unfinished = ""
 
-    def begin(self, workers: int, from_scratch: bool = True) -> None:
-        settings = self.run.settings
-        doing = (
-            f"Resuming {settings.recipe} at {self.run.steps:,} steps"
-            if self.run.steps
-            else f"Training {settings.recipe}"
-        )
+    def begin(
+        self, run: Run, history: History, budget: Budget, workers: int, from_scratch: bool
+    ) -> None:
+        settings, learner = run.settings, LEARNERS[run.settings.recipe]
+        self._told = milestones(history) - {"level"}  # That one is worth saying again.
+        doing = f"Training {settings.recipe}"
+        if run.steps:
+            doing = f"Resuming {settings.recipe} at {run.steps:,} steps"
+            self._bar.update(self._task, description="replaying the games in progress")
         self.say(
             f"{doing} in {self.folder} ({settings.env}, seed {settings.seed}, {workers} workers)."
         )
-        if not self.run.steps and from_scratch:
-            learner = LEARNERS[settings.recipe]
+        if settings.opponent != "computer":
+            self.say(f"Every game is against {settings.opponent}, whose rating is 0.")
+        elif not run.steps and from_scratch:
             usual = replace(settings, seed=learner.DEFAULTS.seed) == learner.DEFAULTS
-            self.say("Scores start near -21, the worst there is." + f" {learner.EXPECT}" * usual)
-        self.say(f"It stops {self.budget}. Ctrl-C saves and stops; the same command carries on.")
+            expect = f" {learner.EXPECT}" if usual else ""
+            self.say(f"Scores start near -21, the worst there is.{expect}")
+        self.say(f"It stops {budget}. Ctrl-C saves and stops. {self.carry_on}")
         self.say("For a long run, plug in and leave the lid open.")
+        if settings.opponent != "computer":
+            self._told.add("duels")
 
-    def update(self, seconds: float) -> bool:
+    def update(self, steps: int, seconds: float, history: History, budget: Budget) -> bool:
         """Return True if it has just sent the user to watch, who then needs a fresh save."""
         if self._pace and seconds < self._pace[-1][0] + LOOK_SECONDS:
             return False
-        steps, history = self.run.steps, self.history
         self._pace.append((seconds, steps))
         if len(self._pace) > 1:  # The first batch waited for start-up, so it gives no rate.
-            self._show_status(steps, seconds)
-        if not self._has_won and (history.games["score"] > 0).any():
-            self._has_won = True
-            self.say(f"First game won, at {steps:,} steps.")
-        if self._is_ahead or history.beats_computer() is None:
-            return False
-        self._is_ahead = True
-        self.say(f"Winning most points, at {steps:,} steps. It is worth watching now:")
-        self.say(f"  {command('watch', self.folder)}")
-        return True
+            self._show_status(steps, seconds, history, budget)
+        news = milestones(history) - self._told
+        self._told |= news
+        for name, line in MILESTONES.items():
+            if name in news:
+                self.say(line.format(steps=steps, watch=command("watch", self.folder)))
+        return "ahead" in news
 
-    def _show_status(self, steps: int, seconds: float) -> None:
+    def _show_status(self, steps: int, seconds: float, history: History, budget: Budget) -> None:
         rate = (steps - self._pace[0][1]) / (seconds - self._pace[0][0])
-        left, score = self.budget.seconds_left(steps, seconds, rate), self.history.recent_score()
+        left = budget.seconds_left(steps, seconds, rate)
         status = f"{steps:,} steps | {rate:,.0f}/s | {duration(left)} left"
-        if score is not None:
-            status += f" | score {score:+.1f} | {self.history.shares()[0][-1]:.0%} of recent points"
+        if (score := history.recent_score()) is not None:
+            status += f" | score {score:+.1f}"
+        if (rating := history.rating()) is not None:
+            status += f" | rating {rating:+.0f}"
+        elif score is not None:
+            status += f" | {history.shares()[0][-1]:.0%} of recent points"
         self._bar.update(
             self._task, description=status, completed=seconds / (seconds + left + 1e-9)
         )
@@ -111,12 +120,25 @@ class Display:
             self._next_line = seconds + min(seconds, LINE_SECONDS)
             self.say(status)
 
-    def end(self, interrupted: bool) -> None:
-        saved = f"at {self.run.steps:,} steps, and saved"
+    def end(self, run: Run, history: History, interrupted: bool) -> None:
+        saved = f"at {run.steps:,} steps, and saved"
         if interrupted:
-            return self.say(f"Stopped {saved}. The same command carries on.")
+            return self.say(f"Stopped {saved}. {self.carry_on}")
         self.say(f"Finished {saved}.")
-        if (score := self.history.recent_score()) is not None:
+        if (score := history.recent_score()) is not None:
             self.say(f"Score from recent points, while exploring: {score:+.1f}")
+        if (rating := history.rating()) is not None:
+            self.say(f"Rating, from its duels: {rating:+.0f}")
         self.say(f"Score it:  {command('eval', self.folder)}")
         self.say(f"Watch it:  {command('watch', self.folder)}")
+
+
+def milestones(history: History) -> set[str]:
+    """Which of `MILESTONES` the run has reached."""
+    reached = {
+        "won": (history.games["score"] > 0).any(),
+        "ahead": history.beats_computer() is not None,
+        "duels": len(history.duels) > 0,
+        "level": history.has_levelled_off(),
+    }
+    return {name for name, is_reached in reached.items() if is_reached}

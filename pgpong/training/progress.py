@@ -1,96 +1,49 @@
-"""How a run stands after a batch: what `on_batch` is given, and what the history is told."""
+"""How a run stands after a batch: what `on_batch` is given."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
-from pgpong import policy, returns
-from pgpong.learners import LEARNERS
-from pgpong.loop import Run
-from pgpong.play import Batch
-from pgpong.sparse import Floats
-from pgpong.storage.history import HEALTH, History
-
-SAMPLE = 128  # Steps of each game from which the change in the policy is measured.
+from pgpong.evaluation.agent import Agent
+from pgpong.system.errors import PgpongError
 
 
 @dataclass
+class Controls:
+    """What a callback can ask of its trainer, for as long as the call lasts."""
+
+    copy_agent: Callable[[], Agent] | None
+    stopping: bool = False
+
+
+@dataclass(frozen=True)
 class Progress:
-    """The measures are worked out when they are asked for, so ask during the call."""
+    """A record of one moment, which stays true if it is kept."""
 
     steps: int
     seconds: float
+    games: int  # Finished against the computer, so far.
+    score: float | None  # What the recent points come to. None until there is one.
     scores: list[int]  # Of the games that ended in this batch.
+    rating: float | None  # None until duels begin.
+    entropy: float
+    value_error: float
+    kl: float
+    clipped: float
     folder: Path
-    run: Run = field(repr=False)
-    batch: Batch = field(repr=False)
-    history: History = field(repr=False)
-    stopping: bool = field(default=False, repr=False)
+    _controls: Controls = field(repr=False, compare=False)
 
     def stop(self) -> None:
         """Save and return from `train`, once this call is over."""
-        self.stopping = True
-
-    @property
-    def score(self) -> float | None:
-        """What the recent points come to as a game's score. None until there is one."""
-        return self.history.recent_score()
-
-    @property
-    def games(self) -> int:
-        return len(self.history.games)
+        self._controls.stopping = True
 
     @cached_property
-    def entropy(self) -> float:
-        """How undecided the moves were, in bits."""
-        outputs = np.concatenate([rollout.outputs for rollout in self.batch])
-        chances = np.clip(self._chances(outputs), 1e-9, 1)
-        return float(-(chances * np.log2(chances)).sum(axis=1).mean())
-
-    @cached_property
-    def value_error(self) -> float:
-        """The root mean square of the value's one-step errors."""
-        settings, errors = self.run.settings, []
-        for rollout in self.batch:
-            values = LEARNERS[settings.recipe].value(rollout.outputs)
-            if values is None:
-                return math.nan
-            errors.append(returns.advantages(rollout.rewards, values, settings.gamma, lam=0))
-        return float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
-
-    @property
-    def kl(self) -> float:
-        """How far learning from this batch moved the policy, in nats, by Schulman's estimate."""
-        if LEARNERS[self.run.settings.recipe].PREFERENCE != "logit":
-            return math.nan
-        return float(np.mean(self._ratios - 1 - np.log(self._ratios)))
-
-    @property
-    def clipped(self) -> float:
-        """The share of moves whose chance has shifted by more than `clip`."""
-        settings = self.run.settings
-        if "clip" not in LEARNERS[settings.recipe].USES or not settings.clip:
-            return math.nan
-        return float(np.mean(np.abs(self._ratios - 1) > settings.clip))
-
-    def health(self) -> list[float]:
-        return [getattr(self, name) for name in HEALTH]
-
-    @cached_property
-    def _ratios(self) -> Floats:
-        """Each move's chance now, over its chance when it was made."""
-        ratios = []
-        for rollout in self.batch:
-            moves = rollout.moves[:SAMPLE]
-            _, outputs = self.run.network.forward(rollout.inputs[: len(moves)].matrix())
-            now, then = (
-                policy.of_moves(self._chances(o), moves) for o in (outputs, rollout.outputs)
+    def agent(self) -> Agent:
+        """A copy of the agent as it is now. It is megabytes, so it is made only if asked for."""
+        if self._controls.copy_agent is None:
+            raise PgpongError(
+                f"The agent has moved on from {self.steps:,} steps. "
+                "To keep it, read progress.agent during the call to on_batch."
             )
-            ratios.append((now + 1e-8) / (then + 1e-8))
-        return np.concatenate(ratios).astype(float)
-
-    def _chances(self, outputs: Floats) -> Floats:
-        return LEARNERS[self.run.settings.recipe].chances(outputs, self.run.settings, self.steps)
+        return self._controls.copy_agent()

@@ -1,126 +1,126 @@
-"""The arcade: a run's games, played by whichever worker is free.
-
-A job depends only on the weights, a paused game and a seed, so who plays it makes no difference.
-"""
+"""A run's batches: each game is a job for whichever worker is free."""
 
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from pgpong import play, policy
-from pgpong.atari.emulator import MOST_FRAMES, Paused, Pong, Result
-from pgpong.learners import LEARNERS
-from pgpong.loop import Run, network_of
+from pgpong.atari.emulator import Paused, Result
+from pgpong.loop import Run
 from pgpong.network import Weights
-from pgpong.play import Actor, Batch, Rollout
-from pgpong.sparse import Floats
+from pgpong.play import Batch
+from pgpong.settings import Settings
 from pgpong.system.signals import Stop
 from pgpong.system.workers import SPAWN, Workers
+from pgpong.training.games import Games, Job, Played
 
 
-class Order(NamedTuple):
-    """A batch that has been asked for."""
+class SharedWeights:
+    """Arrays in memory that every worker can see, so that a job need not carry them."""
 
-    number: int
-    steps: int  # The run's, at the time.
+    def __init__(self, like: Weights) -> None:
+        self._raw = {name: (SPAWN.RawArray("f", w.size), w.shape) for name, w in like.items()}
+
+    def read(self) -> Weights:
+        raws = self._raw.items()
+        return {name: np.ndarray(shape, np.float32, raw) for name, (raw, shape) in raws}
+
+    def write(self, weights: Weights) -> None:
+        for name, shared in self.read().items():
+            shared[:] = weights[name]
 
 
-type Played = tuple[Rollout, Paused, Result | None]
+class Worker:
+    """What every worker keeps: emulators, and the weights for each batch that is being played."""
 
-
-class Station:
-    """What every worker keeps: an emulator, and each order's weights, in shared memory."""
-
-    def __init__(self, run: Run) -> None:
-        self.settings = run.settings
-        self.game = Pong(run.settings.env)
-        self.most_orders = 1 + run.settings.overlap
-        weights = run.network.weights.items()
+    def __init__(self, run: Run, opponent: Settings | None) -> None:
+        self.games = Games(run.settings, opponent)
+        self.depth = 2 if run.settings.overlap else 1  # Batches in play at once.
+        rival: Weights = {}
+        if opponent:
+            rival = run.league.pool[0]["weights"]
+        elif run.settings.self_play:
+            rival = run.network.weights
         self._shared = [
-            {name: (SPAWN.RawArray("b", w.nbytes), w.shape) for name, w in weights}
-            for _ in range(self.most_orders)
+            (SharedWeights(run.network.weights), SharedWeights(rival)) for _ in range(self.depth)
         ]
 
-    def weights(self, order: Order) -> Weights:
-        shared = self._shared[order.number % self.most_orders]
-        return {name: np.ndarray(shape, np.float32, raw) for name, (raw, shape) in shared.items()}
+    def shared(self, job: Job) -> tuple[SharedWeights, SharedWeights]:
+        """The agent's weights, and its rival's."""
+        return self._shared[job.batch % self.depth]
 
-    def play(self, order: Order, slot: int, paused: Paused) -> Played:
-        settings, game = self.settings, self.game
-        # NumPy ignores trailing zeros in a seed, so the 1 keeps these apart from the loop's.
-        rng = np.random.default_rng([settings.seed, order.number, slot, 1])
-        game.start(rng, paused)
-        learner = LEARNERS[settings.recipe]
-
-        def choose(outputs: Floats) -> int:
-            return policy.sample(learner.chances(outputs, settings, order.steps), rng)
-
-        actor = Actor(settings, network_of(settings, learner, self.weights(order)), choose)
-        steps = settings.rollout * settings.growth(order.steps) or MOST_FRAMES // 2
-        rollout = play.play(game, actor, steps)
-        return (rollout, Paused(), game.result) if game.over else (rollout, game.pause(), None)
+    def play(self, job: Job, slot: int, paused: Paused) -> Played:
+        weights, rival = self.shared(job)
+        return self.games.play(job, slot, paused, weights.read(), rival.read())
 
 
-class Arcade:
-    """With `overlap` it has two batches on order, not one.
+class Collector:
+    """With `overlap` it has two batches in play, not one.
 
     Then no core waits while the loop learns, at a price: each batch is played by a network that
     is one batch out of date.
     """
 
-    def __init__(self, run: Run, workers: int, stop: Stop) -> None:
-        self._station, self._stop = Station(run), stop
+    def __init__(self, run: Run, opponent: Settings | None, workers: int, stop: Stop) -> None:
+        self._worker, self._stop = Worker(run, opponent), stop
         self._games = [Paused() for _ in range(run.settings.games)]  # As last collected.
-        self._orders: deque[tuple[Order, list[Callable[[], Played]]]] = deque()
-        self._ordered = 0
+        self._in_play: deque[tuple[Job, list[Callable[[], Played]]]] = deque()
+        self._submitted = 0
         self.results: list[Result] = []  # Of the games that finished in the last batch.
-        self.workers = Workers(workers, self._station)
+        self.workers = Workers(workers, self._worker)
 
     def open(self, run: Run, state: dict[str, Any] | None) -> None:
-        """Start playing, first placing again any orders that a saved run was waiting for."""
+        """Start playing, first with any batches that a saved run was waiting for."""
         if state is not None:
-            self._games, self._ordered = state["games"], state["collected"]
-            for order in state["orders"]:
-                self._order(order["weights"], order["steps"])
+            self._games, self._submitted = state["games"], state["collected"]
+            for saved in state["orders"]:
+                self._submit(saved["steps"], saved["weights"], saved.get("rival"))
         self._top_up(run)
 
     def play_batch(self, run: Run) -> Batch:
-        """Order a batch from the network as it is now, and wait for the oldest on order."""
+        """Ask for a batch from the network as it is now, and wait for the oldest in play."""
         self._top_up(run)
         with self._stop.allowed():  # Nothing has changed yet, so the batch can be played again.
-            played = [job() for job in self._orders[0][1]]
-        self._orders.popleft()
-        self._games = [paused for _, paused, _ in played]
-        self.results = [result for _, _, result in played if result]
-        return [rollout for rollout, _, _ in played]
+            played = [result() for result in self._in_play[0][1]]
+        self._in_play.popleft()
+        self._games = [game.paused for game in played]
+        self.results = [game.result for game in played if game.result]
+        return [rollout for game in played for rollout in game.rollouts]
 
     def state(self) -> dict[str, Any]:
         return {
-            "collected": self._ordered - len(self._orders),
+            "collected": self._submitted - len(self._in_play),
             "games": [{k: v for k, v in game.items() if k != "state"} for game in self._games],
-            "orders": [
-                {"steps": order.steps, "weights": self._station.weights(order)}
-                for order, _ in self._orders
-            ],
+            "orders": [self._saved(job) for job, _ in self._in_play],
         }
 
+    def _saved(self, job: Job) -> dict[str, Any]:
+        weights, rival = self._worker.shared(job)
+        saved: dict[str, Any] = {"steps": job.steps, "weights": weights.read()}
+        if job.rival_rating is not None:
+            saved["rival"] = {"rating": job.rival_rating, "weights": rival.read()}
+        return saved
+
     def _top_up(self, run: Run) -> None:
-        while len(self._orders) < self._station.most_orders:
-            self._order(run.network.weights, run.steps)
+        while len(self._in_play) < self._worker.depth:
+            rival = run.league.rival(run.settings.seed, run.steps) if run.league.pool else None
+            self._submit(run.steps, run.network.weights, rival)
 
-    def _order(self, weights: Weights, steps: int) -> None:
-        order, games = Order(self._ordered, steps), self._games
-        self._ordered += 1
-        for name, shared in self._station.weights(order).items():
-            shared[:] = weights[name]
-        ahead = self._orders[-1][1] if self._orders else None
+    def _submit(self, steps: int, weights: Weights, rival: Any) -> None:
+        job, games = Job(self._submitted, steps, rival and rival["rating"]), self._games
+        self._submitted += 1
+        shared_weights, shared_rival = self._worker.shared(job)
+        shared_weights.write(weights)
+        if rival:
+            shared_rival.write(rival["weights"])
+        ahead = self._in_play[-1][1] if self._in_play else None
 
-        def arguments(slot: int) -> tuple[Order, int, Paused]:
+        def arguments(slot: int) -> tuple[Job, int, Paused]:
             """A game waits for its own last rollout, not for the whole batch."""
-            return order, slot, ahead[slot]()[1] if ahead else games[slot]
+            return job, slot, ahead[slot]().paused if ahead else games[slot]
 
-        jobs = [self.workers.later(Station.play, partial(arguments, s)) for s in range(len(games))]
-        self._orders.append((order, jobs))
+        slots = range(len(games))
+        results = [self.workers.later(Worker.play, partial(arguments, slot)) for slot in slots]
+        self._in_play.append((job, results))

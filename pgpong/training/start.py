@@ -11,6 +11,7 @@ from pgpong.evaluation.agent import Agent
 from pgpong.learners import LEARNERS
 from pgpong.loop import Run
 from pgpong.options.checks import FIELDS, checked, choose_settings, defaults, in_use, spell, typed
+from pgpong.self_play import Rival
 from pgpong.settings import Settings
 from pgpong.storage import migration
 from pgpong.system.errors import PgpongError
@@ -44,6 +45,17 @@ def new_run(settings: Settings, parent: Agent | None) -> Run:
             w[:] = 0  # A value output that the parent lacks starts with no opinion.
             w[shared] = old[shared]
     return run
+
+
+def seat_opponent(run: Run) -> dict[str, Any] | None:
+    """Copy `--opponent` into the run as its one rival, and return that agent's settings."""
+    if run.settings.opponent == "computer":
+        return None
+    opponent = Agent.load(run.settings.opponent)
+    run.league.pool.append(
+        Rival(steps=opponent.steps, rating=0.0, weights=opponent.network.weights)
+    )
+    return asdict(opponent.settings)
 
 
 def resumed_run(

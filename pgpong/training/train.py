@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from pgpong.checkpoint import Checkpoint
 from pgpong.evaluation.agent import Agent
 from pgpong.options.checks import checked
 from pgpong.options.numbers import Where, Whole, shown, switch, worker_count
@@ -14,6 +15,7 @@ from pgpong.storage.metrics import update_metrics
 from pgpong.storage.saving import claiming
 from pgpong.system import patches
 from pgpong.system.errors import PgpongError
+from pgpong.system.output import command
 from pgpong.training import start
 from pgpong.training.budget import Budget
 from pgpong.training.display import Display
@@ -60,10 +62,12 @@ def train(
     board = TensorBoard(folder.path) if switch("tensorboard", tensorboard) else None
 
     run, notes = None, []
+    sources: Checkpoint = {"started_from": origin}
     if fresh or not (
         folder.latest.exists() or folder.read_if_started()
     ):  # Refuse a mistake before the lock makes the folder.
         run = start.new_run(start.new_settings(settings, parent), parent)
+        sources["opponent_settings"] = start.seat_opponent(run)
         notes += [teacher.teach(run)] if teacher else []
 
     with claiming(folder) as saver:
@@ -75,16 +79,23 @@ def train(
             notes = list(filter(None, [start.kept_settings(run.settings, settings)]))
         if run is None:
             raise PgpongError(f"{folder.path} changed while it was being opened. Try again.")
-        display = Display(folder.path, run, History(saved), budget, quiet)
+        carry_on = "The same command carries on."
+        if fresh:  # The same command would start again.
+            limits = {"--steps": steps, "--minutes": minutes, "--hours": hours}
+            words = [f"{name}={value}" for name, value in limits.items() if value is not None]
+            carry_on = f"To carry on:  {command('train', f'--out={folder.path}', *words)}"
+        display = Display(folder.path, quiet, carry_on)
         for note in notes:
             display.say(note)
         if saved and run.steps >= budget.steps:
-            update_metrics(folder.metrics, display.history.games, saver.guard)
+            update_metrics(folder.metrics, History(saved).games, saver.guard)
             display.say(
                 f"The run in {folder.path} is already at {run.steps:,} steps. "
                 "Raise --steps to go on, or start a new run with --fresh or another --out."
             )
         else:
-            trainer = Trainer(saved or {"started_from": origin}, saver, display, board, on_batch)
+            trainer = Trainer(
+                run, saved or sources, budget, folder.path, saver, display, board, on_batch
+            )
             trainer.go(worker_count(workers, run.settings.games))
     return folder.path

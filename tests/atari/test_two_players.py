@@ -42,7 +42,8 @@ def test_a_paused_duel_goes_on_as_it_would_have(from_disk):
     def play(game, seed):
         game.rng = np.random.default_rng(seed)
         seen = [game.last_screen.tobytes(), game.left_action]
-        for game.left_action, action in game.rng.choice([0, 2, 3], (150, 2)).tolist():
+        for left, action in game.rng.choice([0, 2, 3], (150, 2)).tolist():
+            game.left_action = left
             seen.append((game.step(action), game.screen.tobytes()))
         return seen, game.result
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import SMALL, contents, new_run, saved, train, weights_of
+from conftest import SMALL, batch_of, contents, new_run, saved, train, weights_of
 
 import pgpong
 from pgpong.storage.folder import RunFolder
@@ -127,7 +127,7 @@ def test_best_follows_the_agent_until_it_has_clearly_fallen():
         for _ in range(rows):
             run.steps += 20_000
             rewards = np.where(rng.random(50) < share, 1, -1)
-            history.add(run.steps, 0, rewards, [], lambda: [0] * 4)
+            history.add(run.steps, 0, batch_of(rewards), [], lambda: [0] * 4)
         with claiming(RunFolder(".")) as saver:
             saver.save(run, history, {})
         return saved("best.pkl")["steps"] == run.steps

@@ -31,7 +31,7 @@ def test_a_format_1_run_reaches_the_weights_that_it_would_have(recipe, resumed):
         train("run", 3000, **{} if resumed else in_use(vars(pgpong.load(old).settings)))
         / "latest.pkl"
     )
-    assert (after["format"], after["steps"]) == (2, then["steps"])
+    assert (after["format"], after["steps"]) == (3, then["steps"])
     # Equal on one machine. Another may round its sums differently.
     assert all(np.allclose(w, then[name], atol=2e-4) for name, w in after["weights"].items())
 

@@ -1,21 +1,34 @@
 """Starting, resuming, and what a run tells of itself."""
 
 import math
+import os
+import shlex
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import DATA, SMALL, SMALL_FLAGS, new_run, random_rollout, saved, train, weights_of
+from conftest import (
+    DATA,
+    SMALL,
+    SMALL_FLAGS,
+    batch_of,
+    new_run,
+    random_rollout,
+    saved,
+    train,
+    weights_of,
+)
 
 import pgpong
+from pgpong import loop
 from pgpong.learners import actor_critic, reinforce
 from pgpong.storage.history import History
 from pgpong.system import stopwatch
 from pgpong.training.budget import Budget
 from pgpong.training.display import Display
-from pgpong.training.progress import Progress
+from pgpong.training.health import measure
 
 TINY = {
     "fast": SMALL | {"batch_doubles": 1000},
@@ -51,7 +64,14 @@ def test_default_folder_and_output(cli):
     for words in ("-21", "lid open", "stops at 2,000 steps", "recent points", " eval ", " watch "):
         assert words in out
     folder = Path("checkpoints/fast")
-    assert set(saved(folder / "best.pkl")) == {"format", "steps", "settings", "weights", "score"}
+    assert set(saved(folder / "best.pkl")) == {
+        "format",
+        "steps",
+        "settings",
+        "weights",
+        "score",
+        "rating",
+    }
     assert (folder / "metrics.csv").read_text().startswith("steps,seconds,score,")
     assert str(folder / "best.pkl") in cli("eval", "--games", 1, "--workers", 0)
     assert "already at 2," in cli("--steps", 1000)
@@ -111,15 +131,18 @@ def test_a_convolutional_run_resumes_exactly_with_workers():
 
 
 @pytest.mark.parametrize("overlap", [False, True])
-def test_with_overlap_a_batch_is_played_by_the_network_of_one_batch_earlier(overlap):
+def test_with_overlap_a_batch_is_played_by_the_network_of_one_batch_earlier(overlap, monkeypatch):
     networks, played = [new_run(**SMALL).network], []
 
-    def note(progress):
-        played.append(progress.batch[0])
-        weights = {name: w.copy() for name, w in progress.run.network.weights.items()}
-        networks.append(replace(progress.run.network, weights=weights))
+    def noting(run, learner, play_batch, real=loop.train):
+        for batch in real(run, learner, play_batch):
+            played.append(batch[0])
+            weights = {name: w.copy() for name, w in run.network.weights.items()}
+            networks.append(replace(run.network, weights=weights))
+            yield batch
 
-    train("run", 256, overlap=overlap, on_batch=note, **SMALL)
+    monkeypatch.setattr(loop, "train", noting)
+    train("run", 256, overlap=overlap, **SMALL)
     players = [
         [
             np.allclose(n.forward(r.inputs.matrix())[1], r.outputs, atol=1e-6) for n in networks
@@ -144,24 +167,84 @@ def test_on_batch_can_log_stop_or_fail_and_the_run_is_saved():
     assert weights_of("run") == weights_of(train("whole", "0.256k", **SMALL))
 
 
+def test_a_progress_that_is_kept_stays_true():
+    then, log = [], []
+
+    def note(progress):
+        log.append(progress)
+        then.append(repr(progress))
+        if progress.steps == 128:
+            assert progress.agent.steps == 128
+
+    train("run", 2600, on_batch=note, **SMALL)
+    assert [repr(progress) for progress in log] == then
+    assert log[0].games == 0 < log[-1].games
+    kept = [w.tobytes() for w in log[1].agent.network.weights.values()]
+    assert kept == weights_of(train("short", 128, **SMALL))
+    with pytest.raises(pgpong.PgpongError, match="during the call"):
+        log[0].agent.reset()
+
+
+def test_after_fresh_the_suggested_command_carries_on(capsys, cli):
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        pgpong.train(out="my run", steps=192, fresh=True, workers=0, on_batch=interrupt, **SMALL)
+    suggestion = capsys.readouterr().out.splitlines()[-1].partition("To carry on:")[2]
+    words = shlex.split(suggestion, posix=os.name == "posix")
+    out = cli(*[word.strip('"') for word in words[words.index("train") :]], "--workers=0")
+    assert "Resuming fast at 64 steps" in out
+    assert weights_of("my run") == weights_of(train("whole", 192, **SMALL))
+
+
+def test_the_default_recipe_improves_at_real_pong():
+    """By chance alone it wins about one point in 40."""
+    points = saved(train("run", 20_000, workers=2) / "latest.pkl")["points"]
+    won, lost = points[-3:, 2:4].sum(axis=0)
+    assert won / (won + lost) > 0.07
+    assert (won + lost) < 0.8 * points[:3, 2:4].sum()  # Its rallies have grown longer.
+
+
+def test_the_saved_agent_is_the_running_mean_of_the_weights():
+    plain = []
+    train(
+        "plain", 320, average=0, on_batch=lambda p: plain.append(p.agent.network.weights), **SMALL
+    )
+    latest = saved(train("mean", 320, average=1, **SMALL) / "latest.pkl")
+    for name, w in latest["weights"].items():
+        assert np.allclose(w, np.mean([weights[name] for weights in plain], axis=0), atol=1e-6)
+        assert np.array_equal(latest["learning_weights"][name], plain[-1][name])
+
+
+def test_games_with_no_luck_begin_with_no_ops():
+    def first_steps(folder, **settings):
+        games = saved(train(folder, 1, **SMALL, **settings) / "latest.pkl")["arcade"]["games"]
+        return {len(game["joystick"]) - 4 * game["steps"] for game in games}
+
+    assert len(first_steps("a", env="PongNoFrameskip-v4")) == 2
+    assert first_steps("b", env="PongNoFrameskip-v4", no_ops=0) == first_steps("c") == {0}
+
+
 def test_the_metrics_are_what_they_say():
     run = new_run(hidden=2, gamma=0.5, clip=0.4)
     run.network.weights["W2"][:] = 0  # Every move now has a chance of a third.
     rollout = random_rollout(run, [0, 1], np.random.default_rng(0))._replace(moves=np.array([0, 1]))
     rollout.outputs[:, :3], rollout.outputs[:, 3] = np.log([0.5, 0.25, 0.25]), [0.2, 0.6, 9]
-    progress = Progress(2, 0.0, [], Path(), run, [rollout], History())
+    health = measure(run, [rollout])
     ratios = np.array([2 / 3, 4 / 3])
-    assert progress.entropy == pytest.approx(1.5)
-    assert progress.value_error == pytest.approx(math.sqrt((0.1**2 + 0.4**2) / 2))
-    assert progress.kl == pytest.approx(np.mean(ratios - 1 - np.log(ratios)), rel=1e-4)
-    assert progress.clipped == 0
+    assert health.entropy == pytest.approx(1.5)
+    assert health.value_error == pytest.approx(math.sqrt((0.1**2 + 0.4**2) / 2))
+    assert health.kl == pytest.approx(np.mean(ratios - 1 - np.log(ratios)), rel=1e-4)
+    assert health.clipped == 0
     run.settings = replace(run.settings, clip=0.3)
-    assert progress.clipped == 1
+    assert measure(run, [rollout]).clipped == 1
 
 
 def test_metrics_csv_has_a_batchs_own_measures():
-    rows = []
-    train("run", 3000, on_batch=lambda p: rows.extend([s, *p.health()] for s in p.scores), **SMALL)
+    log = []
+    train("run", 3000, on_batch=log.append, **SMALL)
+    rows = [[s, p.entropy, p.value_error, p.kl, p.clipped] for p in log for s in p.scores]
     sheet = np.genfromtxt("run/metrics.csv", delimiter=",", names=True)
     written = sheet[["score", "entropy", "value_error", "kl", "clipped"]].tolist()
     assert len(rows) >= 2
@@ -189,12 +272,12 @@ def test_fresh_with_a_mistake_moves_nothing(run, refused):
 
 def test_a_slow_resume_does_not_count_against_the_rate(capsys):
     run, history = replace(new_run(hidden=1), steps=800_000), History()
-    display = Display(Path("run"), run, history, Budget.of(860_000, None, None), quiet=False)
-    display.begin(2)
+    display, budget = Display(Path("run"), False, ""), Budget.of(860_000, None, None)
+    display.begin(run, history, budget, 2, from_scratch=True)
     for seconds in (10.0, 10.5):
         run.steps += 2000
-        history.add(run.steps, seconds, np.array([1, 1, -1] * 20), [], lambda: [0] * 4)
-        display.update(seconds)
+        history.add(run.steps, seconds, batch_of([1, 1, -1] * 20), [], lambda: [0] * 4)
+        display.update(run.steps, seconds, history, budget)
     out = capsys.readouterr().out
     assert "804,000 steps | 4,000/s | 14 s left | score +10.5 | 67% of recent points" in out
     assert "at 804,000 steps. It is worth watching" in out
