@@ -84,7 +84,7 @@ class Settings:
     rms_decay: float = setting(0.98, "how slowly the mean squared gradient forgets", 0, 0.99999)
     weight_decay: float = setting(0.0, "share of every weight removed after each batch", 0, 1)
     average: float = setting(
-        0.1, "memory of the saved mean of the weights, as a share of the run", 0, 1, before=0.0)
+        0.05, "memory of the saved mean of the weights, as a share of the run", 0, 1, before=0.0)
 
     # Learning from a batch
     minibatch: int = setting(128, "steps per update", 1, 8192)
