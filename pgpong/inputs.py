@@ -17,9 +17,49 @@ from pgpong.frames import PIXELS, SIDE, Frame
 from pgpong.settings import Settings
 from pgpong.sparse import Indices, Inputs
 
+CHANNELS = 2  # What appeared and what vanished, or else the two frames.
 PAIRINGS = 3  # Both spots in this frame, one in each, or both in the last.
 HALVES = 2  # Each half of the court has its own offsets, since each has its own paddle.
 SPAN = 2 * SIDE + 1  # An offset runs from -SIDE to SIDE.
+OUT_OF_REACH = -1  # For an offset that is too long for a grid.
+
+
+def cells_away(distance: Indices, cell: int) -> Indices:
+    """Round away from zero, so that even the coarsest grid tells above from below."""
+    cells: Indices = np.sign(distance) * np.ceil(abs(distance) / cell).astype(np.intp)
+    return cells
+
+
+def place_grid(pool: int, split: bool) -> Indices:
+    """For each pixel of each channel, the number of its cell of `pool` × `pool` pixels."""
+    channel, y, x = np.indices((CHANNELS, SIDE, SIDE))
+    layer = channel if split else 0  # Without `split`, the two channels share their cells.
+    shape = (CHANNELS, SIDE // pool, SIDE // pool)
+    return np.ravel_multi_index((layer, y // pool, x // pool), shape).ravel()
+
+
+def offset_grid(cell: int, reach: int) -> Indices:
+    """For each pairing, half, dy and dx, the number of its cell, or OUT_OF_REACH."""
+    pairing, half, dy, dx = np.ogrid[:PAIRINGS, :HALVES, -SIDE : SIDE + 1, -SIDE : SIDE + 1]
+    row, column = cells_away(dy, cell), cells_away(dx, cell)
+    inside = (abs(row) <= reach) & (abs(column) <= reach)
+    shape = (PAIRINGS, HALVES, 2 * reach + 1, 2 * reach + 1)
+    cells = np.ravel_multi_index((pairing, half, reach + row, reach + column), shape, mode="clip")
+    return np.where(inside, cells, OUT_OF_REACH).ravel()
+
+
+def pairs(now: Frame, before: Frame) -> list[int]:
+    """For each two spots, where their offset stands in a table from `offset_grid`."""
+    spots = [(0, x, y) for x, y in now.spots] + [(1, x, y) for x, y in before.spots]
+    found = []
+    for (age, x, y), (other_age, other_x, other_y) in combinations(spots, 2):
+        pairing = age + other_age
+        half = x * HALVES // SIDE
+        row = SIDE + other_y - y
+        column = SIDE + other_x - x
+        square = pairing * HALVES + half  # Each has its own SPAN × SPAN square of the table.
+        found.append(square * SPAN * SPAN + row * SPAN + column)
+    return found
 
 
 class Encoder:
@@ -27,32 +67,19 @@ class Encoder:
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.size = settings, 0
-        self.places = np.stack([self._place_grid(pool) for pool in settings.pools], axis=1)
-        grids = [self._offset_grid(cell) for cell in settings.offsets]
-        self.offsets = np.stack(grids, axis=1) if grids else np.zeros((0, 0), np.intp)
+        self.places = self._table([place_grid(pool, settings.split) for pool in settings.pools])
+        self.offsets = self._table([offset_grid(cell, settings.reach) for cell in settings.offsets])
         self.first_move = self.size
-        self.size += len(settings.moves) * settings.last_move
+        if settings.last_move:
+            self.size += len(settings.moves)
 
-    def _place_grid(self, pool: int) -> Indices:
-        """The input for each channel, y and x, in a grid of `pool` × `pool` cells."""
-        channel, y, x = np.indices((2, SIDE, SIDE)).reshape(3, -1)
-        cells = SIDE // pool
-        return self._number((channel * self.settings.split * cells + y // pool) * cells + x // pool)
-
-    def _offset_grid(self, cell: int) -> Indices:
-        """The input for each pairing, half, dy and dx, or -1 if that is out of the grid's reach."""
-        reach, across = self.settings.reach, 2 * self.settings.reach + 1
-        pairing, half, dy, dx = np.ogrid[:PAIRINGS, :HALVES, -SIDE : SIDE + 1, -SIDE : SIDE + 1]
-        # Rounding away from zero lets even the coarsest grid tell above from below.
-        row, column = (np.sign(d) * ((abs(d) + cell - 1) // cell) for d in (dy, dx))
-        inside = (abs(row) <= reach) & (abs(column) <= reach)
-        cells = ((pairing * HALVES + half) * across + row + reach) * across + column + reach
-        return np.where(inside, self._number(cells * inside), -1).ravel()
-
-    def _number(self, cells: Indices) -> Indices:
-        """Give a grid's cells the next free inputs."""
-        first, self.size = self.size, self.size + int(cells.max()) + 1
-        return first + cells
+    def _table(self, grids: list[Indices]) -> Indices:
+        """Give each grid's cells the next free inputs. The table has a column for each grid."""
+        columns = []
+        for cells in grids:
+            columns.append(np.where(cells == OUT_OF_REACH, OUT_OF_REACH, self.size + cells))
+            self.size += int(cells.max()) + 1
+        return np.stack(columns, axis=1) if columns else np.zeros((0, 0), np.intp)
 
     def pixels(self, now: Frame, before: Frame) -> Indices:
         """The lit pixels of two channels: what appeared and what vanished, or the two frames."""
@@ -62,27 +89,19 @@ class Encoder:
 
     def encode(self, now: Frame, before: Frame, last_move: int | None = None) -> Inputs:
         settings = self.settings
-        x = np.zeros(self.size + 1, np.int8)  # What is out of reach, at -1, lands on the spare.
+        x = np.zeros(self.size + 1, np.int8)  # OUT_OF_REACH lands on the spare, at the end.
 
         pixels = self.pixels(now, before)
         x[self.places.take(pixels, axis=0)] = 1  # `a.take(i, axis=0)` is `a[i]`, only quicker.
         if not settings.split:  # As in 2016: one input a pixel, which is -1 if it vanished.
-            x[self.places.take(pixels[pixels >= PIXELS], axis=0)] = -1
+            vanished = pixels[pixels >= PIXELS]
+            x[self.places.take(vanished, axis=0)] = -1
 
         if settings.offsets:
             x[self.offsets.take(pairs(now, before), axis=0)] = 1
         if settings.last_move and last_move is not None:
             x[self.first_move + last_move] = 1
         return Inputs.of(x[:-1])
-
-
-def pairs(now: Frame, before: Frame) -> list[int]:
-    """For each two spots, their place in an offset grid: [pairing, first one's half, dy, dx]."""
-    spots = [(0, x, y) for x, y in now.spots] + [(1, x, y) for x, y in before.spots]
-    return [
-        (((age + other) * HALVES + x * HALVES // SIDE) * SPAN + v - y + SIDE) * SPAN + u - x + SIDE
-        for (age, x, y), (other, u, v) in combinations(spots, 2)
-    ]
 
 
 @lru_cache(maxsize=4)

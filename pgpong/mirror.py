@@ -34,8 +34,8 @@ def reflections(settings: Settings, outputs: int) -> tuple[Indices, Floats]:
     flip = np.arange(encoder.size + 1)  # With a spare, for offsets that are out of reach.
     for table, side in ((encoder.places, SIDE), (encoder.offsets, SPAN)):
         if table.size:
-            grids = table.reshape(-1, side, side, table.shape[1])
-            flip[grids] = grids[:, ::-1]
+            squares = table.reshape(-1, side, side, table.shape[1])  # (square, y, x, grid)
+            flip[squares] = squares[:, ::-1]  # Each input becomes the one at the opposite height.
     if settings.last_move:
         flip[encoder.first_move + np.arange(len(moves))] = encoder.first_move + np.array(moves)
 

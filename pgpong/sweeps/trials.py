@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from pgpong.atari.emulator import Pong
 from pgpong.evaluation.agent import Agent
-from pgpong.evaluation.scoring import Score, against_computer
+from pgpong.evaluation.matches import Match
+from pgpong.evaluation.scoring import Score
+from pgpong.evaluation.variant import Variant
 from pgpong.storage.folder import RunFolder
 from pgpong.sweeps.plan import Trial
 from pgpong.system.files import write
@@ -62,14 +63,13 @@ def _score(stop: Event, trial: Trial) -> None:
     if asked.items() <= read_score(trial.folder).items():
         return
     first = agent.settings.seed * trial.games % 10**12  # No two seeds are scored on the same games.
-    settings = agent.settings
-    game = Pong(settings.env, settings.difficulty, settings.mode)
-    score = Score(agent, settings.env, first, [])
+    variant = Variant.of(agent)
+    game, score = variant.pong(), Score(agent, variant, first, [])
     with one_thread():
         for seed in range(first, first + trial.games):
             if stop.is_set():
                 return
-            score.results.append(against_computer(game, agent, seed))
+            score.played.append(Match(game, agent, seed).finish())
     write(trial.folder / SCORE_FILE, json.dumps(score.as_dict() | asked).encode())
 
 
