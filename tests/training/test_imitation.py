@@ -65,7 +65,7 @@ def test_a_recording_of_another_pong_is_copied_and_one_of_another_game_is_not(pl
 
 def test_the_limit_on_steps_holds_for_all_the_recordings_together(played, refused, monkeypatch):
     monkeypatch.setattr(recordings, "MOST_STEPS", len(recordings.Recording.read(played)))
-    assert "the recordings have" in refused("--imitate", played, played)
+    assert "the recordings have" in refused("--imitate", played, played, "--workers=0")
 
 
 def with_every_point(reward, steps):
