@@ -21,6 +21,8 @@ COMMANDS = [
     "record RUN --ages --out ages.mp4",
     "record RUN --games 5 --out games.npz",
     "train --imitate games.npz --steps 0 --out pupil",
+    "record RUN --highlights --out best.mp4",
+    "tournament RUN",
     "versus RUN pretrained",
     "versus RUN pretrained --out duel.mp4",
 ]

@@ -4,18 +4,19 @@ import statistics
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from measure import PGPONG, timed, wins
+from measure import PGPONG, passes, timed
 from teachers import TEACHERS
 
 import pgpong
 
 OUT, SEEDS, EVERY = Path("checkpoints/imitation"), range(110, 120), 10_000
+PLAIN = {"average": 0, "rate_halves": 50_000}  # A gentle rate, and the weights as they are.
 
 
 def train(teacher, seed, steps):
     """Return the newest agent of a run that has at least these steps."""
     imitate, out = teacher and OUT / f"{teacher}.npz", OUT / f"{teacher or 'scratch'}-{seed}"
-    pgpong.train(out=out, imitate=imitate, seed=seed, steps=steps, workers=0, quiet=True)
+    pgpong.train(out=out, imitate=imitate, seed=seed, steps=steps, workers=0, quiet=True, **PLAIN)
     return pgpong.load(out / "latest.pkl")
 
 
@@ -31,7 +32,7 @@ def scores_after_copying(seed):
 
 def steps_to_pass_0(teacher, seed):
     agent = train(teacher, seed, 0)
-    while not wins(agent, workers=0):
+    while not passes(agent, workers=0):
         agent = train(teacher, seed, (agent.steps // EVERY + 1) * EVERY)
     return agent.steps // EVERY * EVERY
 

@@ -38,12 +38,12 @@ def timed(*words):
         return seconds, peak, output.read()
 
 
-def wins(agent, workers=None):
-    """Whether the mean of 30 games is above 0. One that is clearly below is given up on sooner."""
+def passes(agent, goal=0, workers=None):
+    """Whether the mean of 30 games is above `goal`. One clearly below is given up on sooner."""
     scores = []
     while len(scores) < 30:
         games = min(6 if scores else 2, 30 - len(scores))
         scores += pgpong.evaluate(agent, games=games, seed=len(scores), workers=workers).scores
-        if interval(scores)[1] < 0 or max(scores) < -12:
+        if interval(scores)[1] < goal or max(scores) < goal - 6:
             return False
-    return sum(scores) > 0
+    return sum(scores) / len(scores) > goal

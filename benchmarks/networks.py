@@ -4,10 +4,12 @@ import sys
 
 import pgpong
 
+PLAIN = {"self_play": 0, "average": 0}  # Against the computer, with the weights as they are.
+DENSE = PLAIN | {"rate_halves": 50_000}
 VARIANTS = {
-    "places": {"offsets": (), "pools": (2, 4, 8, 16)},  # Alone, they need finer grids.
-    "offsets": {},
-    "convolution": {"network": "conv"},
+    "places": DENSE | {"offsets": (), "pools": (2, 4, 8, 16)},  # Alone, they need finer grids.
+    "offsets": DENSE,
+    "convolution": PLAIN | {"network": "conv"},
 }
 
 if __name__ == "__main__":

@@ -1,30 +1,22 @@
-"""Make the agent that ships: the mean of a default run's weights at 4, 5, 6, 7 and 8 million steps.
-
-Late in a run the weights wander about a good place, and their mean is nearer to it.
-"""
+"""Ship a run of the default command: its best agent in half precision, and four snapshots."""
 
 import shutil
+import sys
 
 import numpy as np
 
-import pgpong
 from pgpong import checkpoint
 from pgpong.evaluation.agent import PRETRAINED
 from pgpong.storage.checksum import with_checksum
 from pgpong.storage.folder import RunFolder
+from pgpong.storage.loading import load_checkpoint
 
-SEED, MILLIONS, LEVELS = 100, range(4, 9), slice(1, 4)
+LEVELS = slice(1, 5)  # 30k, 100k, 300k and 1M steps. With a fifth, the files would pass 10 MB.
 
 if __name__ == "__main__":
-    run, ages = RunFolder("checkpoints/pretrain"), []
-    for million in MILLIONS:
-        pgpong.train(out=run.path, seed=SEED, steps=f"{million}M", fresh=not ages)
-        ages.append(run.read())
-    agent = {key: ages[-1][key] for key in ("format", "steps", "settings")}
-    agent["weights"] = {
-        name: np.mean([age["weights"][name] for age in ages], axis=0).astype(np.float16)
-        for name in ages[0]["weights"]
-    }
+    run = RunFolder.find(sys.argv[1])
+    agent = load_checkpoint(run.best)
+    agent["weights"] = {name: w.astype(np.float16) for name, w in agent["weights"].items()}
     (PRETRAINED / "best.pkl").write_bytes(with_checksum(checkpoint.to_bytes(agent)))
     shutil.rmtree(PRETRAINED / "snapshots")
     (PRETRAINED / "snapshots").mkdir()

@@ -12,9 +12,15 @@ import pgpong
 from pgpong.evaluation.intervals import with_margin
 
 
-def play(name, env_id, seed):
+def make(env_id, max_pooled):
+    if max_pooled:
+        return gym.wrappers.MaxAndSkipObservation(gym.make(f"ale_py:{env_id}", frameskip=1), 4)
+    return gym.make(f"ale_py:{env_id}")
+
+
+def play(name, env_id, max_pooled, seed):
     agent, score, over, cut_short = pgpong.load(name, seed=seed), 0, False, False
-    with threadpool_limits(1), gym.make(f"ale_py:{env_id}") as env:
+    with threadpool_limits(1), make(env_id, max_pooled) as env:
         frame, _ = env.reset(seed=seed)
         while not (over or cut_short):
             frame, reward, over, cut_short, _ = env.step(agent.act(frame))
@@ -28,10 +34,11 @@ def main():
     parser.add_argument("--games", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--env", default="ALE/Pong-v5")
+    parser.add_argument("--max-pooled", action="store_true", help="as most papers show frames")
     args = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         seeds = range(args.seed, args.seed + args.games)
-        scores = list(pool.map(partial(play, args.agent, args.env), seeds))
+        scores = list(pool.map(partial(play, args.agent, args.env, args.max_pooled), seeds))
     won, median = sum(score > 0 for score in scores), statistics.median(scores)
     print(f"{args.env}: {with_margin(scores)}, median {median:+g}, won {won} of {len(scores)}")
 

@@ -22,6 +22,7 @@ HERE = Path(__file__).parent
 CORES = core_count()
 RUNS = {
     "fast": ["--steps", "200k"],
+    "fast, with duels": ["--steps", "200k", "--self-play-after", "0"],
     "classic": ["--steps", "60k", "--recipe", "classic"],
     "dqn": ["--steps", "60k", "--recipe", "dqn"],
     "conv": ["--steps", "40k", "--network", "conv"],
