@@ -32,7 +32,7 @@ class Plot:
 
 @dataclass
 class Weights:
-    """Draw what the network looks for."""
+    """Draw what the agent does about each ball, and the weights behind that."""
 
     agent: flags.AgentName = None
     _: KW_ONLY
@@ -49,14 +49,15 @@ class Weights:
 
 @dataclass
 class Report:
-    """Write a page with a run's score, curves, weights and video."""
+    """Write a page on what a run has learned: scores, a tournament of its ages, and videos."""
 
-    folder: Annotated[str | None, Parameter(name="RUN", help=flags.RUN)] = None
+    folder: Annotated[str | None, Parameter(name="RUN")] = None
+    """a run's folder, or pretrained [default: your latest run]"""
     _: KW_ONLY
     games: str = str(GAMES)
-    """how many to score the best agent on"""
+    """how many to score the best agent on; the tournament grows with it"""
     out: str | None = None
-    """an .html [default: report.html in the run's folder]"""
+    """an .html [default: report.html in the run's folder; for pretrained, in this one]"""
 
     def run(self) -> None:
         from pgpong.reports.report import write_report

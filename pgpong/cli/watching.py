@@ -1,16 +1,18 @@
 """The commands that show one agent's play: `watch` and `record`."""
 
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 
 from pgpong.cli import flags
 from pgpong.cli.flags import Switch
 from pgpong.cli.playing import Playing
 from pgpong.evaluation import recording, scoring
-from pgpong.evaluation.agent import Agent, ages
-from pgpong.evaluation.matches import env_of
+from pgpong.evaluation.agent import ages
 from pgpong.options.checks import checked
 from pgpong.options.numbers import path
 from pgpong.system.output import say
+
+SHORT = 30  # Seconds, for a video that is not one whole game.
 
 
 @dataclass
@@ -27,7 +29,8 @@ class Watch(Playing):
         from pgpong.windows.watch import watch
 
         out = None if self.out is None else path("--out", self.out)
-        watch(self.load(self.agent), checked("seed", self.seed), self.env, self.saliency, out)
+        agent = self.load(self.agent)
+        watch(agent, checked("seed", self.seed), self.variant(agent), self.saliency, out)
 
 
 @dataclass
@@ -41,29 +44,47 @@ class Record(Playing):
     games: str | None = None
     """how many, for an .npz [default: 1]"""
     seconds: str | None = None
-    """end a video after this much play [default: a whole game, or 30 with --ages]"""
+    """how long a video may be [default: a whole game, or 30 with --ages or --highlights]"""
     no_panel: Switch = False
     """show the game alone"""
     saliency: flags.Saliency = False
     ages: Switch = False
     """show a run's snapshots side by side"""
+    highlights: Switch = False
+    """show only the game's best rallies"""
 
     def run(self) -> None:
         out = path("--out", self.out)
         if out.suffix.lower() == ".npz":
-            self.refuse("seconds no_panel saliency ages", "for an .npz")
-            agent, seeds = self.load(self.agent), scoring.game_seeds(self.games or 1, self.seed)
-            return recording.record_games(agent, seeds, env_of(agent, self.env), out)
-
-        from pgpong.videos import video
-
+            return self._record_moves(out)
         self.refuse("games", "for a video")
-        agent = self.load(self.agent)
         if self.ages:
-            agents = [Agent.load(file, sample=self.sample) for file in ages(self.agent)]
-            video.record_ages(agents, out, self.seconds or 30, self.seed, self.env, self.saliency)
+            self._film_ages(out)
         else:
-            video.record(
-                agent, out, self.seconds, self.seed, self.env, not self.no_panel, self.saliency
-            )
+            self._film_game(out)
         say(f"Wrote {out}")
+
+    def _record_moves(self, out: Path) -> None:
+        self.refuse("seconds no_panel saliency ages highlights", "for an .npz")
+        agent, seeds = self.load(self.agent), scoring.game_seeds(self.games or 1, self.seed)
+        recording.record_games(agent, seeds, self.variant(agent), out)
+
+    def _film_ages(self, out: Path) -> None:
+        from pgpong.videos.ages import record_ages
+
+        self.refuse("highlights", "with --ages")
+        variant = self.variant(self.load(self.agent))
+        agents = [self.open(str(file)) for file in ages(self.agent)]
+        record_ages(agents, out, self.seconds or SHORT, self.seed, variant, self.saliency)
+
+    def _film_game(self, out: Path) -> None:
+        from pgpong.videos.highlights import record_highlights
+        from pgpong.videos.video import record
+
+        agent, panel = self.load(self.agent), not self.no_panel
+        variant = self.variant(agent)
+        if self.highlights:
+            seconds = self.seconds or SHORT
+            record_highlights(agent, out, seconds, self.seed, variant, panel, self.saliency)
+        else:
+            record(agent, out, self.seconds, self.seed, variant, panel, self.saliency)

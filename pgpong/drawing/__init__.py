@@ -1,1 +1,1 @@
-"""What videos and windows show: the court, the panel and saliency."""
+"""What videos and windows show: the court, and what the agent makes of it."""

@@ -1,58 +1,76 @@
-"""What the network was shown at the last step, and which of it pushed the agent up or down."""
+"""Saliency: how hard each thing that the agent saw pushed it up or down."""
 
+from collections import defaultdict
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from pgpong import inputs
+from pgpong.atari.emulator import Pong
+from pgpong.drawing.court import Thing
 from pgpong.evaluation.agent import Agent
-from pgpong.sparse import Floats, Indices, Inputs
+from pgpong.frames import COURT, PIXELS, STRIDE
+from pgpong.sparse import Floats, Inputs
 
 NUDGE = 1e-6
 
-
-class Link(NamedTuple):
-    """Two spots, and the offset inputs that they turn on."""
-
-    start: tuple[int, int]
-    end: tuple[int, int]
-    inputs: Indices
+type Cause = frozenset[int]  # One `Thing`, or two: then it is the gap between them.
 
 
-def lit_places(agent: Agent) -> Indices:
-    """The pixels behind the place inputs, numbered through their channels."""
-    actor = agent.actor
-    return actor.encoder.pixels(actor.now or actor.before, actor.before)
-
-
-def links(agent: Agent) -> list[Link]:
-    actor = agent.actor
-    if not agent.settings.offsets or actor.now is None:
-        return []
-    cells = actor.encoder.offsets[inputs.pairs(actor.now, actor.before)]
-    ends = combinations(actor.now.spots + actor.before.spots, 2)
-    return [Link(*end, row[row >= 0]) for end, row in zip(ends, cells, strict=True)]
+def directions(agent: Agent) -> Floats:
+    """For each move, 1 if it goes up, -1 if it goes down, or else 0."""
+    return np.array([m.startswith("up") - m.startswith("down") for m in agent.settings.moves])
 
 
 def lean(agent: Agent, outputs: Floats) -> Floats:
     """How much UP is preferred to DOWN."""
-    sides = [move.startswith("up") - move.startswith("down") for move in agent.settings.moves]
-    preferred: Floats = agent.learner.preferences(outputs) @ np.array(sides)
+    preferred: Floats = agent.learner.preferences(outputs) @ directions(agent)
     return preferred
 
 
 def pushes(agent: Agent) -> Floats:
-    """For each input, gradient × input of `lean`. Nudging each in turn serves any network."""
+    """For each input that is on, gradient × input of `lean`. They add up to `lean` itself.
+
+    Each input is nudged in turn, which serves for any network.
+    """
     x = agent.actor.inputs
     nudged = x.values * (1 - NUDGE * np.eye(len(x.columns) + 1, len(x.columns)))
     leans = lean(agent, agent.network.forward(Inputs(x.columns, nudged))[1])
-    push = np.zeros(agent.actor.encoder.size)
-    push[x.columns] = (leans[-1] - leans[:-1]) / NUDGE
+    push: Floats = (leans[-1] - leans[:-1]) / NUDGE
     return push
 
 
-def shared_out(push: Floats, sources: list[Indices]) -> Floats:
-    """Each source's push. Sources that turn on the same input share it equally."""
-    sharers = np.bincount(np.concatenate([np.zeros(0, int), *sources]), minlength=len(push))
-    return np.array([(push[cells] / sharers[cells]).sum() for cells in sources])
+def by_cause(agent: Agent, game: Pong) -> dict[Cause, float]:
+    """The pushes, gathered by what turned each input on. Causes that share one split its push."""
+    causes, columns = _causes(agent, game), agent.actor.inputs.columns
+    totals: dict[Cause, float] = defaultdict(float)
+    if len(columns):
+        for column, push in zip(columns.tolist(), pushes(agent).tolist(), strict=True):
+            # An input that nothing on the screen turned on is the paddle's own last move.
+            sharers = causes.get(column, [frozenset([Thing.RIGHT_PADDLE])])
+            for cause in sharers:
+                totals[cause] += push / len(sharers)
+    return totals
+
+
+def _causes(agent: Agent, game: Pong) -> dict[int, list[Cause]]:
+    """For each input that the screen turned on, what did so."""
+    actor, causes = agent.actor, defaultdict(list)
+    assert actor.now is not None
+    screens = np.array([game.screen, game.last_screen])
+    colours = screens[:, COURT][:, STRIDE - 1 :: STRIDE, ::STRIDE]  # As `frames.court` samples.
+
+    pixels = actor.encoder.pixels(actor.now, actor.before)
+    things = colours.reshape(2 * PIXELS)[pixels].tolist()
+    for thing, columns in zip(things, actor.encoder.places[pixels].tolist(), strict=True):
+        for column in columns:
+            causes[column].append(frozenset([thing]))
+
+    if agent.settings.offsets:
+        frames = enumerate((actor.now, actor.before))
+        things = [colours.item(age, y, x) for age, frame in frames for x, y in frame.spots]
+        cells = actor.encoder.offsets[inputs.pairs(actor.now, actor.before)].tolist()
+        for pair, columns in zip(combinations(things, 2), cells, strict=True):
+            for column in columns:
+                causes[column].append(frozenset(pair))
+    return causes

@@ -1,7 +1,8 @@
-"""`plot`: learning curves."""
+"""`plot`: learning curves, of the score against the computer and of the rating from duels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os.path import commonprefix
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,8 +12,9 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 from pgpong.options.checks import in_use
 from pgpong.options.numbers import Where
 from pgpong.plots.figures import Figure
+from pgpong.sparse import Floats
 from pgpong.storage.folder import RunFolder
-from pgpong.storage.history import History
+from pgpong.storage.history import History, Table
 from pgpong.system.errors import PgpongError
 from pgpong.system.output import printable
 
@@ -20,8 +22,27 @@ MOST_DOTS = 3000
 LOG_FROM_STEPS = 3e6  # Past this, a linear axis would squash all the learning against its edge.
 
 
+class Curve(NamedTuple):
+    table: Table  # It has the steps and the seconds of each value.
+    values: Floats
+
+
+def score_curve(history: History) -> Curve | None:
+    return Curve(history.points, history.scores()) if history.has_points else None
+
+
+def rating_curve(history: History) -> Curve | None:
+    return Curve(history.duels, history.ratings()[1]) if len(history.duels) else None
+
+
+type Measure = Callable[[History], Curve | None]
+type Groups = Mapping[str, Sequence[History]]  # Each is a run, or several seeds of one.
+
+MEASURES: dict[str, Measure] = {"score": score_curve, "rating": rating_curve}
+
+
 def played(folder: RunFolder, history: History) -> History:
-    if not history.has_points:
+    if not any(measure(history) for measure in MEASURES.values()):
         raise PgpongError(f"{folder.path} has no points to show yet. Train it for a little longer.")
     return history
 
@@ -48,72 +69,108 @@ def runs_figure(runs: Sequence[RunFolder]) -> Figure:
             alike.append((key, group := {}))
         group[seed] = str(run.path), played(run, History(saved))
     names = [[name for name, _ in group.values()] for _, group in alike]
-    labels = [commonprefix(paths) + "*" * (len(paths) > 1) for paths in names]  # noqa: RUF071
+    labels = [_pattern(paths) for paths in names]
     if len(set(labels)) < len(labels):  # They have too little in common to tell them apart.
         labels = [", ".join(paths) for paths in names]
     histories = [[history for _, history in group.values()] for _, group in alike]
     return score_figure(dict(zip(labels, histories, strict=True)))
 
 
-def score_figure(groups: Mapping[str, Sequence[History]], stacked: bool = False) -> Figure:
-    figure = Figure((6, 7) if stacked else (10, 4.2), layout="constrained")
-    by_steps, by_time = figure.subplots(*((2, 1) if stacked else (1, 2)), sharey=True)
-    everything = [history for group in groups.values() for history in group]
-    longest = max(history.points["seconds"][-1] for history in everything)
-    unit, size = ("minutes", 60) if longest > 240 else ("seconds", 1)
+def _pattern(paths: list[str]) -> str:
+    return paths[0] if len(paths) == 1 else commonprefix(paths) + "*"  # noqa: RUF071
 
-    lines, dots = [], len(everything) <= 3
+
+def score_figure(groups: Groups) -> Figure:
+    """A row for each measure that any run has: against steps, and against time."""
+    histories = [history for group in groups.values() for history in group]
+    rows = [name for name, measure in MEASURES.items() if any(map(measure, histories))]
+    tables = [table for h in histories for table in (h.points, h.duels) if len(table)]
+    steps = max(table["steps"][-1] for table in tables)
+    seconds = max(table["seconds"][-1] for table in tables)
+    unit, size = ("minutes", 60) if seconds > 240 else ("seconds", 1)
+
+    figure = Figure((10, 1 + 3.2 * len(rows)), layout="constrained")
+    grid = figure.subplots(len(rows), 2, sharex="col", sharey="row", squeeze=False)
+    for name, (by_steps, by_time) in zip(rows, grid, strict=True):
+        _draw_measure(by_steps, name, groups, "steps", 1)
+        _draw_measure(by_time, name, groups, "seconds", size)
+        by_time.set_ylabel("")
+    for by_steps, by_time in grid:
+        _finish(by_steps, "steps", steps)
+        _finish(by_time, unit, steps)
+    _add_legend(figure, groups)
+    return figure
+
+
+def age_figure(history: History, name: str) -> Figure:
+    """One of the `MEASURES` of one run, against steps."""
+    figure = Figure((5.5, 3.2), layout="constrained")
+    axes = figure.subplots()
+    _draw_measure(axes, name, {"": [history]}, "steps", 1)
+    _finish(axes, "steps", axes.dataLim.x1)
+    return figure
+
+
+def diagnostic_figure(table: Table, column: str) -> Figure:
+    figure = Figure((5.5, 2.4))
+    axes = figure.add_axes((0.13, 0.2, 0.83, 0.76))  # A layout would take as long as the drawing.
+    window = np.ones(1 + len(table) // 50)
+    smooth = np.convolve(table[column], window / len(window), "valid")
+    axes.plot(table["steps"][len(window) - 1 :], smooth)
+    axes.set_ylim(bottom=0)
+    _finish(axes, "steps", table["steps"][-1])
+    return figure
+
+
+def _draw_measure(axes: Axes, name: str, groups: Groups, column: str, size: float) -> None:
+    dots = name == "score" and sum(map(len, groups.values())) <= 3
     for index, group in enumerate(groups.values()):
-        lines.append(_draw(by_steps, group, "steps", 1, f"C{index}", dots))
-        _draw(by_time, group, "seconds", size, f"C{index}", dots)
-    for axes, label in ((by_steps, "steps"), (by_time, unit)):
-        axes.axhline(0, color="0.3", linewidth=1, linestyle="--")
-        axes.set(ylim=(-22, 22), yticks=[-21, -14, -7, 0, 7, 14, 21])
-        _finish(axes, label, max(history.points["steps"][-1] for history in everything))
-    by_steps.text(0.01, 0.51, "beats the computer", color="0.3", transform=by_steps.transAxes)
-    by_steps.set_ylabel("training score, from recent points" + "\n(dots are whole games)" * dots)
-    names = [printable(name) + f" ({len(g)} seeds)" * (len(g) > 1) for name, g in groups.items()]
+        for history in group if dots else ():
+            _draw_games(axes, history.games, column, size, f"C{index}")
+        if curves := [curve for curve in map(MEASURES[name], group) if curve]:
+            _draw_band(axes, curves, column, size, f"C{index}")
+    axes.axhline(0, color="0.3", linewidth=1, linestyle="--")
+    if name == "rating":
+        axes.set_ylabel("rating, from duels (Elo)\n0 is its first rival; 400 wins 10 to 1")
+        return
+    axes.set(ylim=(-22, 22), yticks=[-21, -14, -7, 0, 7, 14, 21])
+    axes.text(0.99, 0.51, "↑ beats the computer", color="0.3", ha="right", transform=axes.transAxes)
+    note = "\n(dots are whole games)" if dots else ""
+    axes.set_ylabel("training score, from recent points" + note)
+
+
+def _draw_games(axes: Axes, games: Table, column: str, size: float, colour: str) -> None:
+    every = slice(None, None, 1 + len(games) // MOST_DOTS)
+    x, y = games[column][every] / size, games["score"][every]
+    axes.plot(x, y, ".", color=colour, alpha=0.25, markersize=4, markeredgewidth=0)
+
+
+def _draw_band(axes: Axes, curves: list[Curve], column: str, size: float, colour: str) -> None:
+    xs = [np.maximum(curve.table[column], 1e-3) / size for curve in curves]
+    # The band ends with its shortest run, or the mean would jump each time that one drops out.
+    end = min(x[-1] for x in xs)
+    grid = np.geomspace(min(x[0] for x in xs), end, 600)
+    lines = []
+    for x, curve in zip(xs, curves, strict=True):
+        lines.append(np.interp(grid, x, curve.values))
+        if x[-1] > end:
+            axes.plot(x[x > end], curve.values[x > end], color=colour, linewidth=0.6)
+    if len(curves) > 1:
+        lowest, highest = np.min(lines, axis=0), np.max(lines, axis=0)
+        axes.fill_between(grid, lowest, highest, color=colour, alpha=0.15, linewidth=0)
+    axes.plot(grid, np.mean(lines, axis=0), color=colour)
+
+
+def _add_legend(figure: Figure, groups: Groups) -> None:
+    names = [
+        printable(name if len(group) == 1 else f"{name} ({len(group)} seeds)")
+        for name, group in groups.items()
+    ]
+    lines = [Line2D([], [], color=f"C{index}") for index in range(len(groups))]
     columns = max(1, min(3, 100 // (max(map(len, names)) + 8)))
     legend = figure.legend(lines, names, loc="outside lower center", ncols=columns, frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)  # A $ in a folder's name is not TeX.
-    return figure
-
-
-def _draw(
-    axes: Axes, group: Sequence[History], column: str, size: float, colour: str, dots: bool
-) -> Line2D:
-    xs = [np.maximum(history.points[column], 1e-3) / size for history in group]
-    # The band ends with its shortest run, or the mean would jump each time that one drops out.
-    end = min(x[-1] for x in xs)
-    grid = np.geomspace(min(x[0] for x in xs), end, 600)
-    curves = []
-    for x, history in zip(xs, group, strict=True):
-        if dots:
-            games, every = history.games, slice(None, None, 1 + len(history.games) // MOST_DOTS)
-            look = {"color": colour, "alpha": 0.25, "markersize": 4, "markeredgewidth": 0}
-            axes.plot(games[column][every] / size, games["score"][every], ".", **look)  # type: ignore[arg-type]
-        scores = history.scores()
-        curves.append(np.interp(grid, x, scores))
-        if x[-1] > end:
-            axes.plot(x[x > end], scores[x > end], color=colour, linewidth=0.6)
-    if len(group) > 1:
-        axes.fill_between(
-            grid, np.min(curves, 0), np.max(curves, 0), color=colour, alpha=0.15, linewidth=0
-        )
-    return axes.plot(grid, np.mean(curves, 0), color=colour)[0]
-
-
-def diagnostic_figure(history: History, column: str) -> Figure:
-    table = history.points if column in history.points.columns else history.games
-    figure = Figure((6, 2.8), layout="constrained")
-    axes = figure.subplots()
-    window = np.ones(1 + len(table) // 50)
-    smooth = np.convolve(table[column], window / len(window), "valid")
-    axes.plot(table["steps"][len(window) - 1 :], smooth)
-    axes.set(ylabel=column.replace("_", " "), ylim=(0, None))
-    _finish(axes, "steps", table["steps"][-1])
-    return figure
 
 
 def _finish(axes: Axes, label: str, steps: float) -> None:

@@ -4,11 +4,20 @@ import io
 from pathlib import Path
 
 import matplotlib.figure
+from matplotlib.colors import LinearSegmentedColormap
 
 from pgpong.options.numbers import Where, path
 from pgpong.system.files import check_output, replacing
 
 IMAGES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+# As in the videos: blue is up, pink is down, green is the agent and orange is its rival.
+UP, STAY, DOWN = "#2f9be0", "#f0f0f0", "#e8559f"
+PLAYER = "#1d7a34"
+LEAN = LinearSegmentedColormap.from_list("lean", [DOWN, STAY, UP])
+OUTLOOK = LinearSegmentedColormap.from_list(
+    "outlook", ["#b4500a", "#f0a868", STAY, "#7cc87c", PLAYER]
+)
 
 
 class Figure(matplotlib.figure.Figure):

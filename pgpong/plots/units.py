@@ -1,16 +1,20 @@
 """Hidden units' weights, laid out on the court."""
 
 import numpy as np
+from matplotlib.figure import SubFigure
 
 from pgpong.drawing import saliency
 from pgpong.evaluation.agent import Agent
 from pgpong.frames import SIDE
 from pgpong.mirror import Mirrored
-from pgpong.plots.figures import Figure
-from pgpong.sparse import Floats, Indices, Inputs, InputTable, Rows
+from pgpong.sparse import Floats, Indices, Inputs, Rows
 
-SHOWN, COLUMNS = 12, 4
+SHOWN = 4
 FAINT = 0.13
+KEY = (
+    "Each is the court. A unit fires when something appears on its red or vanishes from its blue.\n"
+    "The bold streaks are where things were moving when it fired most in play."
+)
 
 
 def unit_effects(agent: Agent, x: Inputs) -> Floats:
@@ -45,37 +49,20 @@ def tracks(agent: Agent, x: Inputs, units: Indices) -> Floats:
     return np.asarray(on[:, agent.actor.encoder.places[:, 0]].reshape(-1, 2, SIDE, SIDE).any(1))
 
 
-def figure(agent: Agent, seen: InputTable) -> Figure:
-    x = seen.matrix()
+def draw(part: SubFigure, agent: Agent, x: Inputs) -> None:
     votes = saliency.lean(agent, unit_effects(agent, x))
-    units = np.argsort(-np.linalg.norm(agent.network.weights["W1"], axis=0) * np.abs(votes))[:SHOWN]
+    sway = np.linalg.norm(agent.network.weights["W1"], axis=0) * np.abs(votes)
+    units = np.argsort(-sway)[:SHOWN]
+    images = unit_images(agent, units)
     opacities = np.where(tracks(agent, x, units), 1, FAINT)
-    columns = min(COLUMNS, len(units))
-    rows = -(-len(units) // columns)
-    width, height = 86, 94
-    drawing = Figure((max(2.1 * columns, 6.3), 2.3 * rows + 0.4))
-    axes = drawing.add_axes((0.01, 0.01, 0.98, 0.98))  # One set draws far faster than twelve.
-    for place, (unit, image) in enumerate(zip(units, unit_images(agent, units), strict=True)):
-        left, top = place % columns * width, place // columns * height
+
+    part.suptitle("In its weights: the hidden units with most sway", weight="bold")
+    grid = part.subplots(1, len(units), squeeze=False)[0]
+    for axes, unit, image, opacity in zip(grid, units, images, opacities, strict=True):
         limit = float(np.quantile(np.abs(image), 0.85)) or 1
-        extent = (left, left + 80, top + 80, top)
         axes.imshow(
-            image,
-            "RdBu_r",
-            vmin=-limit,
-            vmax=limit,
-            extent=extent,
-            interpolation="nearest",
-            alpha=opacities[place],
+            image, "RdBu_r", vmin=-limit, vmax=limit, interpolation="nearest", alpha=opacity
         )
-        axes.text(
-            left + 40,
-            top - 3,
-            f"unit {unit} votes {'UP' if votes[unit] > 0 else 'DOWN'}",
-            ha="center",
-        )
-    key = "Red: excited by a pixel appearing. Blue: by one vanishing. Bold: where it fires in play."
-    axes.text((columns * width - 6) / 2, rows * height - 4, key, ha="center", color="0.3", size=9)
-    axes.set(xlim=(-3, columns * width - 3), ylim=(rows * height, -12))
-    axes.axis("off")
-    return drawing
+        axes.set(xticks=[], yticks=[])
+        axes.set_title(f"Unit {unit} votes {'up' if votes[unit] > 0 else 'down'}", size=10)
+    part.supxlabel(KEY, size=9, color="0.3")

@@ -1,60 +1,79 @@
-"""Writing frames to a GIF or an MP4 one at a time, so that memory stays flat."""
+"""Writing pictures to a GIF or an MP4 one at a time, so that memory stays flat."""
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import av
 import numpy as np
-from PIL import Image
 
-from pgpong.drawing.canvas import BACKGROUND, BLUE, COURT, FAINT, GREEN, ORANGE, PINK, TEXT, TRACK
+from pgpong.drawing.canvas import Pixels
+from pgpong.drawing.palette import PALETTE
+from pgpong.sparse import Indices
 from pgpong.system.files import replacing
 
-# One palette for the whole GIF, of blends between our colours, lets it store only what changes.
-_BLENDS = [
-    (BACKGROUND, colour) for colour in (TEXT, FAINT, TRACK, BLUE, PINK, GREEN, ORANGE, (0, 0, 0))
-]
-_BLENDS += [(under, over) for under in (COURT, TEXT, GREEN, ORANGE) for over in (BLUE, PINK)]
-PALETTE = np.concatenate([np.linspace(a, b, 12) for a, b in _BLENDS]).round().astype(np.uint8)
+# Flat colours that hardly move need none of x264's slow searches, nor its rate control.
+H264 = {"preset": "ultrafast", "qp": "22", "coder": "cabac"}
 
 
-def write_video(frames: Iterable[Image.Image], out: Path, rate: int) -> None:
+def write_video(pictures: Iterable[Pixels], out: Path, rate: int) -> None:
     kind = out.suffix.lower().removeprefix(".")
     options = {"movflags": "+faststart"} if kind == "mp4" else {}
     with (
         replacing(out) as partial,
         av.open(str(partial.absolute()), "w", kind, container_options=options) as file,
-        ThreadPoolExecutor(1) as encoder,  # It works on one frame while the next is drawn.
     ):
-        stream: Any
         if kind == "gif":
-            stream = file.add_stream("gif", rate)
-            stream.codec_context.pix_fmt = "pal8"
+            stream, frames = file.add_stream("gif", rate), _gif_frames(pictures)
         else:
-            stream = file.add_stream("libx264", rate, {"preset": "superfast", "crf": "20"})
-            stream.codec_context.pix_fmt = "yuv420p"
-        encoded = None
-        for number, image in enumerate(frames):
+            stream, frames = file.add_stream("libx264", rate, H264), _mp4_frames(pictures)
+            # The encoder then works on one frame while the next is drawn.
+            stream.cctx.thread_type, stream.cctx.thread_count = "FRAME", 2
+        for number, frame in enumerate(frames):
             if number == 0:
-                stream.codec_context.width, stream.codec_context.height = image.size
-            frame = (
-                _paletted(image) if kind == "gif" else av.VideoFrame.from_ndarray(np.asarray(image))
-            )
+                stream.cctx.width, stream.cctx.height = frame.width, frame.height
+                stream.cctx.pix_fmt = frame.format.name
             frame.pts = number
-            file.mux(encoded.result() if encoded else [])
-            encoded = encoder.submit(stream.encode, frame)
-        file.mux(encoded.result() if encoded else [])
+            file.mux(stream.encode(frame))
         file.mux(stream.encode(None))
 
 
-def _paletted(image: Image.Image) -> av.VideoFrame:
-    indices = np.asarray(image.quantize(palette=_SAMPLE, dither=Image.Dither.NONE))
-    return av.VideoFrame.from_ndarray((indices, _ARGB), "pal8")
+def _gif_frames(pictures: Iterable[Pixels]) -> Iterator[av.VideoFrame]:
+    argb = np.zeros(
+        (256, 4), np.uint8
+    )  # The unused, clear entries mark pixels that did not change.
+    argb[: len(PALETTE)] = np.insert(PALETTE, 0, 255, axis=1)
+    for pixels in pictures:
+        yield av.VideoFrame.from_ndarray((pixels, argb), "pal8")
 
 
-_SAMPLE = Image.new("P", (1, 1))
-_SAMPLE.putpalette(PALETTE.tobytes())
-_ARGB = np.zeros((256, 4), np.uint8)  # The unused, clear entries mark pixels that did not change.
-_ARGB[: len(PALETTE)] = np.insert(PALETTE, 0, 255, axis=1)
+def _mp4_frames(pictures: Iterable[Pixels]) -> Iterator[av.VideoFrame]:
+    """An MP4 has a brightness for each pixel, Y, and a hue for each 2 × 2 square, U and V.
+
+    Converting a whole picture takes longer than to encode it, so only what changed is converted.
+    """
+    swatch = av.VideoFrame.from_ndarray(PALETTE[None], "rgb24")
+    y_of, u_of, v_of = swatch.to_ndarray(format="yuv444p")[:, 0]
+    before = None
+    for pixels in pictures:
+        height, width = pixels.shape
+        if before is None:
+            before = ~pixels  # All has changed.
+            planes = np.empty((height * 3 // 2, width), np.uint8)
+            y, (u, v) = planes[:height].reshape(-1), planes[height:].reshape(2, -1)
+        squares, corners = _changed_squares(pixels, before)
+        colours = pixels.take(corners)
+        y[corners] = y_of.take(colours)
+        u[squares] = u_of.take(colours).sum(axis=0) // 4
+        v[squares] = v_of.take(colours).sum(axis=0) // 4
+        before = pixels
+        yield av.VideoFrame.from_ndarray(planes, "yuv420p")
+
+
+def _changed_squares(pixels: Pixels, before: Pixels) -> tuple[Indices, Indices]:
+    """The numbers of the 2 × 2 squares that differ, and of their pixels, (4, squares)."""
+    width = pixels.shape[1]
+    changed = pixels.view(np.uint16) != before.view(np.uint16)  # Two pixels at a time.
+    squares = np.flatnonzero(changed[::2] | changed[1::2])
+    row, column = np.divmod(squares, width // 2)
+    top_left = 2 * (row * width + column)
+    return squares, top_left + np.array([[0], [1], [width], [width + 1]])

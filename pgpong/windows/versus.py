@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Sequence
 
-from pgpong.atari.two_players import TwoPlayerPong
-from pgpong.drawing.canvas import BACKGROUND, FAINT, GREEN, ORANGE
-from pgpong.drawing.scene import HEIGHT, WIDTH, Scene
+from pgpong.drawing import names
+from pgpong.drawing.court import HEIGHT, WIDTH
+from pgpong.drawing.palette import BACKGROUND, FAINT, GREEN, ORANGE
+from pgpong.drawing.scene import Scene
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match
+from pgpong.evaluation.variant import Variant
 from pgpong.options.numbers import Whole, number
 from pgpong.system.output import say
 from pgpong.windows.window import RATE, Window, held_action, opened, pygame
@@ -21,9 +23,11 @@ class RestartError(Exception):
 
 
 class Contest:
-    def __init__(self, window: Window, levels: Sequence[Agent], level: int, env: str) -> None:
+    def __init__(
+        self, window: Window, levels: Sequence[Agent], level: int, variant: Variant
+    ) -> None:
         self.window, self.levels, self.level = window, levels, level
-        self.game = TwoPlayerPong(env, left_sticks=False)
+        self.game = variant.two_player_pong(left_sticks=False)
         self.scene = Scene(window.scale, panel=False, footer=FOOTER)
 
     def play(self, seed: int) -> None:
@@ -38,7 +42,7 @@ class Contest:
                 self._count_down()
             game.left_action = held_action()
 
-        yours = game.result._replace(won=game.lost, lost=game.won)
+        yours = game.result.swapped()
         say(f"Level {level}, you against the agent: {yours}")
         if yours.truncated:
             self._wait(
@@ -51,9 +55,8 @@ class Contest:
             self._wait("The agent wins", f"{yours.lost} to {yours.won}", "Space: play again")
         else:
             onward = level < len(self.levels)
-            self._wait(
-                "You win!", str(yours), "Space: next level" if onward else "Space: play again"
-            )
+            prompt = "Space: next level" if onward else "Space: play again"
+            self._wait("You win!", str(yours), prompt)
             self.level += onward
 
     def _count_down(self) -> None:
@@ -68,47 +71,47 @@ class Contest:
     def _tick(self, *message: str) -> list[int]:
         if self.window.scale != self.scene.canvas.scale:
             self.scene = Scene(self.window.scale, panel=False, footer=FOOTER)
-        agent, canvas, count = self.levels[self.level - 1], self.scene.canvas, len(self.levels)
-        self.scene.draw(self.game, agent)
+        canvas = self.scene.draw(self.game, self.levels[self.level - 1])
         if message:
-            canvas.box(24, 84, WIDTH - 48, 19 + 9 * len(message), BACKGROUND)
-            canvas.text(WIDTH / 2, 88, message[0], size=13, align=0.5)
-            for line, words in enumerate(message[1:]):
-                canvas.text(WIDTH / 2, 108 + 9 * line, words, FAINT, 6, align=0.5)
-        canvas.box(0, HEIGHT, WIDTH, FOOTER, BACKGROUND)
-        canvas.text(4, HEIGHT + 2, "You", ORANGE)
-        canvas.text(
-            WIDTH - 4,
-            HEIGHT + 2,
-            f"Level {self.level} of {count}: {agent.steps:,} steps",
-            GREEN,
-            align=1,
-        )
-        canvas.text(4, HEIGHT + 13, "Up, Down: move     Space: pause     R: restart", FAINT, 6)
-        canvas.text(
-            4,
-            HEIGHT + 22,
-            f"1 to {min(count, 9)}: level     " * (count > 1) + "F: full screen     Esc: quit",
-            FAINT,
-            6,
-        )
+            self._draw_message(*message)
+        self._draw_footer()
 
-        keys = self.window.show(canvas.image)
+        keys = self.window.show(canvas)
         for key in keys:
-            if chosen := pygame.K_1 <= key < pygame.K_1 + min(count, 9):
+            if pygame.K_1 <= key <= pygame.K_9 and key - pygame.K_0 <= len(self.levels):
                 self.level = key - pygame.K_0
-            if chosen or key == pygame.K_r:
+                raise RestartError
+            if key == pygame.K_r:
                 raise RestartError
         return keys
 
+    def _draw_message(self, headline: str, *lines: str) -> None:
+        canvas = self.scene.canvas
+        canvas.box(16, 84, WIDTH - 32, 28 + 9 * len(lines), BACKGROUND)
+        canvas.text(WIDTH / 2, 88, headline, size=13, align="centre")
+        for line, words in enumerate(lines):
+            canvas.text(WIDTH / 2, 108 + 9 * line, words, FAINT, align="centre")
 
-def versus(agents: Sequence[Agent], level: Whole, seed: int, env: str) -> None:
+    def _draw_footer(self) -> None:
+        canvas, count = self.scene.canvas, len(self.levels)
+        age = names.age(self.levels[self.level - 1].steps)
+        level = f"Level {self.level} of {count}: {age} steps"
+        level_keys = f"1 to {min(count, 9)}: level     " if count > 1 else ""
+        canvas.box(0, HEIGHT, WIDTH, FOOTER, BACKGROUND)
+        canvas.text(4, HEIGHT + 2, "You", ORANGE, 7)
+        canvas.text(WIDTH - 4, HEIGHT + 2, level, GREEN, 7, "right")
+        canvas.text(4, HEIGHT + 13, "Up, Down: move     Space: pause     R: restart", FAINT)
+        canvas.text(4, HEIGHT + 22, level_keys + "F: full screen     Esc: quit", FAINT)
+
+
+def versus(agents: Sequence[Agent], level: Whole, seed: int, variant: Variant | str) -> None:
     """An agent that has had no training is no opponent, unless it is the only one."""
     by_age = {agent.steps: agent for agent in agents if agent.steps or agent is agents[-1]}
     levels = [by_age[steps] for steps in sorted(by_age)]
+    variant = Variant.of(levels[-1], env=variant) if isinstance(variant, str) else variant
     first = number("level", level, int, 1, len(levels))
     with opened(f"you against {agents[-1].name}", (WIDTH, HEIGHT + FOOTER)) as window:
-        contest = Contest(window, levels, first, env)
+        contest = Contest(window, levels, first, variant)
         for game_seed in itertools.count(seed):
             try:
                 contest.play(game_seed)

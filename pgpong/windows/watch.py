@@ -5,12 +5,13 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from pgpong.atari.emulator import Pong
-from pgpong.drawing.canvas import BACKGROUND, FAINT
-from pgpong.drawing.scene import HEIGHT, PANEL, WIDTH, Scene
+from pgpong.drawing.court import HEIGHT, WIDTH
+from pgpong.drawing.palette import BACKGROUND, FAINT
+from pgpong.drawing.scene import PANEL, Scene
 from pgpong.evaluation.agent import Agent
-from pgpong.evaluation.matches import Match, env_of
+from pgpong.evaluation.matches import Match
 from pgpong.evaluation.recording import Recorder, recording
+from pgpong.evaluation.variant import Variant
 from pgpong.system.output import say
 from pgpong.windows.window import RATE, Window, held_action, opened, pygame
 
@@ -52,15 +53,20 @@ class Controls:
     def __str__(self) -> str:
         parts = ["You are playing" if self.human else "The agent is playing"]
         parts.append("paused" if self.paused else f"speed {self.speed:g}x")
-        return ", ".join(parts) + "." + " Blue pushes up, pink down." * self.saliency
+        return ", ".join(parts) + "."
 
 
 class Viewer:
     def __init__(
-        self, window: Window, agent: Agent, env: str, controls: Controls, recorder: Recorder | None
+        self,
+        window: Window,
+        agent: Agent,
+        variant: Variant,
+        controls: Controls,
+        recorder: Recorder | None,
     ) -> None:
         self.window, self.agent, self.controls, self.recorder = window, agent, controls, recorder
-        self.game, self.scene = Pong(env), Scene(window.scale, footer=FOOTER)
+        self.game, self.scene = variant.pong(), Scene(window.scale, footer=FOOTER)
 
     def play(self, seed: int) -> None:
         controls, game = self.controls, self.game
@@ -69,14 +75,14 @@ class Viewer:
         for reward in self.match:
             if self.recorder:
                 self.recorder.reward(game, reward)
+            self.scene.follow(game, self.match.player)
             owed = max(owed - 1, 0)
             while owed < 1:
                 self._tick()
                 if controls.restart:
                     return
-                owed += (
-                    controls.steps_asked * game.most_frames if controls.paused else controls.speed
-                )
+                asked = controls.steps_asked * game.most_frames
+                owed += asked if controls.paused else controls.speed
                 controls.steps_asked = 0
         say(f"Seed {seed}: {game.result}")
         for _ in range(2 * RATE):  # Time to read the score.
@@ -99,21 +105,19 @@ class Viewer:
         elif self.recorder:
             status += f" {len(self.recorder.steps):,} of your steps recorded."
         canvas.box(0, HEIGHT, SIZE[0], FOOTER, BACKGROUND)
-        canvas.text(4, HEIGHT + 2, status)
+        canvas.text(4, HEIGHT + 2, status, size=7)
         for line, keys in enumerate(KEYS):
             canvas.text(4, HEIGHT + 12 + 9 * line, keys, FAINT)
-        for key in self.window.show(
-            self.scene.draw(self.game, self.match.player, self.controls.saliency)
-        ):
+        self.scene.draw(self.game, self.match.player, self.controls.saliency)
+        for key in self.window.show(canvas):
             self.controls.press(key)
 
 
-def watch(agent: Agent, seed: int, env: str | None, saliency: bool, out: Path | None) -> None:
-    env = env_of(agent, env)
+def watch(agent: Agent, seed: int, variant: Variant, saliency: bool, out: Path | None) -> None:
     with (
-        recording(out, env) if out else nullcontext() as recorder,
-        opened(f"{agent}, {env}", SIZE) as window,
+        recording(out, variant.env) if out else nullcontext() as recorder,
+        opened(f"{agent}, {variant}", SIZE) as window,
     ):
-        viewer = Viewer(window, agent, env, Controls(saliency), recorder)
+        viewer = Viewer(window, agent, variant, Controls(saliency), recorder)
         for game_seed in itertools.count(seed):
             viewer.play(game_seed)

@@ -9,9 +9,9 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Or Windows blurs it to scale.
 
 import pygame
-from PIL import Image
 
-from pgpong.drawing.canvas import BACKGROUND
+from pgpong.drawing.canvas import Canvas
+from pgpong.drawing.palette import BACKGROUND, PALETTE
 from pgpong.settings import MOVES
 from pgpong.system.errors import PgpongError
 from pgpong.system.output import printable
@@ -40,33 +40,37 @@ class Window:
         width, height = self._surface.get_size()
         return max(1, min(width // self._size[0], height // self._size[1], 6))
 
-    def show(self, image: Image.Image) -> list[int]:
+    def show(self, canvas: Canvas) -> list[int]:
         """Draw, wait out the sixtieth of a second, and return the keys that were pressed."""
-        picture = pygame.image.frombuffer(image.tobytes("raw", "RGBX"), image.size, "RGBX")
+        pixels = canvas.pixels()
+        picture = pygame.image.frombuffer(pixels.data, pixels.shape[::-1], "P")
+        picture.set_palette(PALETTE.tolist())
         self._surface.fill(BACKGROUND)
         self._surface.blit(picture, picture.get_rect(center=self._surface.get_rect().center))
         pygame.display.flip()
-        self._due = max(
-            self._due + 1 / RATE, time.perf_counter() - 1 / RATE
-        )  # pygame's gives 62.5.
-        time.sleep(max(0, self._due - time.perf_counter()))
+        self._wait()
 
         events = pygame.event.get()
         keys = [event.key for event in events if event.type == pygame.KEYDOWN]
-        if any(event.type == pygame.QUIT for event in events) or {pygame.K_ESCAPE, pygame.K_q} & {
-            *keys
-        }:
+        closed = any(event.type == pygame.QUIT for event in events)
+        if closed or pygame.K_ESCAPE in keys or pygame.K_q in keys:
             raise ClosedError
-        if {pygame.K_f, pygame.K_F11} & {*keys}:
-            self._full_screen = not self._full_screen
-            desktop = pygame.display.get_desktop_sizes()[0]
-            mode = (
-                (desktop, pygame.FULLSCREEN)
-                if self._full_screen
-                else (self._windowed, pygame.RESIZABLE)
-            )
-            self._surface = pygame.display.set_mode(*mode)
+        if pygame.K_f in keys or pygame.K_F11 in keys:
+            self._toggle_full_screen()
         return keys
+
+    def _wait(self) -> None:
+        """pygame's own clock counts whole milliseconds, and gives 62.5 frames a second."""
+        self._due = max(self._due + 1 / RATE, time.perf_counter() - 1 / RATE)
+        time.sleep(max(0, self._due - time.perf_counter()))
+
+    def _toggle_full_screen(self) -> None:
+        self._full_screen = not self._full_screen
+        if self._full_screen:
+            desktop = pygame.display.get_desktop_sizes()[0]
+            self._surface = pygame.display.set_mode(desktop, pygame.FULLSCREEN)
+        else:
+            self._surface = pygame.display.set_mode(self._windowed, pygame.RESIZABLE)
 
 
 def held_action() -> int:
