@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from conftest import ROOT, SMALL_FLAGS, python
+from conftest import ROOT, SMALL, SMALL_FLAGS, python, saved, train
 
 import pgpong
 from pgpong import PgpongError, frames
@@ -63,6 +63,13 @@ def test_a_users_agent_keeps_its_own_oserror(use, method):
     with pytest.raises(OSError, match="No space left") as caught:
         getattr(pgpong, use)(agent)
     assert caught.traceback[-1].name == "no_space"
+
+
+def test_on_batch_keeps_its_own_oserror_and_the_run_is_saved():
+    with pytest.raises(OSError, match="No space left") as caught:
+        train("run", 1000, on_batch=no_space, **SMALL)
+    assert caught.traceback[-1].name == "no_space"
+    assert saved("run/latest.pkl")["steps"] == 64
 
 
 def test_a_jobs_own_timeout_is_raised():
