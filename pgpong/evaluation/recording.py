@@ -89,8 +89,7 @@ def _other_folders() -> Iterator[Path]:
             yield Path(os.path.expanduser(answer.strip()))
 
 
-def record_games(player: Player, seeds: range, variant: Variant | str, out: Path) -> None:
-    variant = Variant(variant) if isinstance(variant, str) else variant
+def record_games(player: Player, seeds: range, variant: Variant, out: Path) -> None:
     recordings.check_length(len(seeds) * SHORTEST_GAME, f"{len(seeds):,} games take at least")
     game = variant.pong()
     with recording(out, variant.env) as recorder:

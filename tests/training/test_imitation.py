@@ -7,7 +7,6 @@ from conftest import saved, train
 
 import pgpong
 from pgpong.cli.main import main
-from pgpong.learners import imitation
 from pgpong.storage import recordings
 
 
@@ -82,7 +81,7 @@ def test_moves_are_taken_to_be_late_only_if_they_win_nothing(played, cli, lag, r
 
 
 @pytest.mark.parametrize("moves", [("up", "down"), ("up", "down", "stay")])
-@pytest.mark.parametrize(("reward", "doubt"), [(1, 0), (0, 0), (-1, imitation.DOUBT)])
+@pytest.mark.parametrize(("reward", "doubt"), [(1, 0), (0, 0), (-1, 0.6)])
 def test_the_moves_of_a_lost_rally_are_only_partly_believed(played, moves, reward, doubt):
     rally = [step._replace(action=2, reward=0) for step in recordings.load(played)[0][100:1100]]
     rally[-1] = rally[-1]._replace(reward=reward)
