@@ -10,6 +10,7 @@ from pgpong.atari.emulator import Pong
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match
 from pgpong.evaluation.recording import record_games, recording
+from pgpong.evaluation.variant import Variant
 from pgpong.learners import actor_critic
 from pgpong.settings import Settings
 
@@ -47,7 +48,8 @@ class LatePong(Pong):
 
 def practised():
     """Like a person, it has always been slow, and has learned to allow for that."""
-    run, rng = loop.Run.start(Settings(seed=1000), actor_critic), np.random.default_rng(0)
+    settings = Settings(seed=1000, rate_halves=50_000, average=0)
+    run, rng = loop.Run.start(settings, actor_critic), np.random.default_rng(0)
     games = [LatePong(ENV) for _ in range(run.settings.games)]
     for game in games:
         game.start(rng)
@@ -79,7 +81,7 @@ def record_late(agent, out):
 
 
 TEACHERS = {  # Each writes its recording.
-    "good": lambda out: record_games(pgpong.load(), range(1000, 1005), ENV, out),
+    "good": lambda out: record_games(pgpong.load(), range(1000, 1005), Variant(ENV), out),
     "practised": lambda out: record_late(practised(), out),
     "unpractised": lambda out: record_late(pgpong.load(), out),
 }

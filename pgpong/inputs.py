@@ -35,7 +35,8 @@ def place_grid(pool: int, split: bool) -> Indices:
     channel, y, x = np.indices((CHANNELS, SIDE, SIDE))
     layer = channel if split else 0  # Without `split`, the two channels share their cells.
     shape = (CHANNELS, SIDE // pool, SIDE // pool)
-    return np.ravel_multi_index((layer, y // pool, x // pool), shape).ravel()
+    cells: Indices = np.ravel_multi_index((layer, y // pool, x // pool), shape)
+    return cells.ravel()
 
 
 def offset_grid(cell: int, reach: int) -> Indices:
