@@ -39,9 +39,14 @@ class Network:
         outputs = hidden.dot(self.weights["W2"])  # (steps, outputs)
         return hidden, outputs
 
-    def backward(self, x: Inputs, hidden: Any, d_outputs: Floats) -> Gradient:
-        """Turn a gradient at the outputs into the gradient at the weights, by the chain rule."""
+    def backward(self, x: Inputs, activations: Any, d_outputs: Floats) -> Gradient:
+        """Turn a gradient at the outputs into the gradient at the weights."""
+        gradient, _ = self.chain_rule(x, activations, d_outputs)
+        return gradient
+
+    def chain_rule(self, x: Inputs, hidden: Any, d_outputs: Floats) -> tuple[Gradient, Floats]:
+        """Also return the gradient at the first layer's sums, for any layers that come before."""
         d_w2 = hidden.T @ d_outputs  # (hidden, outputs)
         d_hidden = (d_outputs @ self.weights["W2"].T) * (hidden > 0)  # (steps, hidden)
         d_w1 = x.values.T @ d_hidden  # (columns, hidden)
-        return {"W1": Rows(x.columns, d_w1), "W2": d_w2}
+        return {"W1": Rows(x.columns, d_w1), "W2": d_w2}, d_hidden

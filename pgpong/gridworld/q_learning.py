@@ -28,9 +28,19 @@ def update(q: Table, square: int, move: int, settings: GridSettings) -> Update:
     after, reward = step(square, move)
     old = q[square, move]
     future = 0.0 if after == GOAL else q[after].max()
-    error = reward + settings.gamma * future - old
-    q[square, move] = old + settings.alpha * error
-    return Update(square, move, after, old, reward, future, error)
+    td_target = reward + settings.gamma * future
+    td_error = td_target - old
+    q[square, move] = old + settings.alpha * td_error
+    return Update(square, move, after, old, reward, future, td_error)
+
+
+def choose(values: Table, epsilon: float, rng: np.random.Generator) -> int:
+    """Epsilon-greedy: any move with chance epsilon, and otherwise one of the best."""
+    if rng.random() < epsilon:
+        choices = np.arange(len(values))
+    else:
+        choices = np.flatnonzero(values == values.max())
+    return int(choices[rng.integers(len(choices))])
 
 
 def learn(q: Table, settings: GridSettings) -> Iterator[tuple[int, Update]]:
@@ -39,9 +49,9 @@ def learn(q: Table, settings: GridSettings) -> Iterator[tuple[int, Update]]:
     for episode in range(1, settings.episodes + 1):
         square = START
         for _ in range(LONGEST_WALK):
-            explore = rng.random() < settings.epsilon
-            choices = np.flatnonzero(explore | (q[square] == q[square].max()))
-            latest = update(q, square, int(choices[rng.integers(len(choices))]), settings)
+            move = choose(q[square], settings.epsilon, rng)
+            latest = update(q, square, move, settings)
             yield episode, latest
-            if (square := latest.after) == GOAL:
+            square = latest.after
+            if square == GOAL:
                 break

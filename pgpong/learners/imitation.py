@@ -1,7 +1,7 @@
 """Imitation: supervised learning from somebody else's moves, before any play of the agent's own.
 
-It is the policy gradient with every advantage set to 1: the teacher is taken to be right, but
-for some doubt about the rallies that it lost.
+This is behavioural cloning: the policy gradient with the teacher's moves in place of the agent's,
+and every advantage set to 1. In rallies that the teacher lost, the labels are smoothed.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,8 @@ from pgpong.sparse import Floats, Indices, InputTable
 PASSES = 6
 MINIBATCH = 128
 RATE = 1e-3
-DOUBT = 0.6  # The share of a move's label that is spread over all moves, if its rally was lost.
+LABEL_SMOOTHING = 0.6  # In a lost rally, the share of each label that is spread over all moves.
+DOUBT = LABEL_SMOOTHING
 
 
 class Examples(NamedTuple):
@@ -26,19 +27,25 @@ class Examples(NamedTuple):
     returns: Floats
 
 
+def smoothed_labels(moves: Indices, returns: Floats, move_count: int) -> Floats:
+    """The chances to copy. A pupil that is sure of a loser's moves never tries better ones."""
+    labels = policy.one_hot(moves, move_count)  # (steps, moves)
+    lost = returns < 0
+    labels[lost] = (1 - LABEL_SMOOTHING) * labels[lost] + LABEL_SMOOTHING / move_count
+    return labels
+
+
 def gradients(run: Run, examples: Examples, rng: np.random.Generator) -> Iterator[Gradient]:
-    network, steps = run.network, len(examples.moves)
-    logits = policy.logit_count(len(run.settings.moves))
+    settings, network = run.settings, run.network
+    labels = smoothed_labels(examples.moves, examples.returns, len(settings.moves))
+    updates = max(1, len(labels) // MINIBATCH)
     for _ in range(PASSES):
-        for t in np.array_split(rng.permutation(steps), max(1, steps // MINIBATCH)):
+        for t in np.array_split(rng.permutation(len(labels)), updates):
             x = examples.inputs[t].matrix()
             activations, outputs = network.forward(x)
-            chances = policy.chances(outputs[:, :logits])
-            d_logits = policy.d_log_chance(chances, examples.moves[t])
-            # A pupil that is sure of a loser's moves never tries better ones.
-            d_even = (1 / chances.shape[1] - chances)[:, :logits]
-            d_logits += DOUBT * (examples.returns[t, None] < 0) * (d_even - d_logits)
+            logits, value = np.hsplit(outputs, [policy.logit_count(len(settings.moves))])
+            d_logits = policy.d_log_likelihood(policy.chances(logits), labels[t])
             # A critic, if there is one, learns the teacher's returns. Left at random, it would
             # give random advantages, and the first updates would undo the copy.
-            d_value = run.settings.critic * (examples.returns[t, None] - outputs[:, logits:])
+            d_value = settings.critic * (examples.returns[t, None] - value)
             yield network.backward(x, activations, np.hstack([d_logits, d_value]) / len(t))

@@ -10,7 +10,7 @@ import numpy as np
 
 from pgpong import policy, returns
 from pgpong.loop import Run
-from pgpong.network import Gradient, Network
+from pgpong.network import Gradient, Network, Weights
 from pgpong.play import Batch
 from pgpong.settings import Settings
 from pgpong.sparse import Floats, Indices, Inputs, Rows
@@ -25,7 +25,7 @@ USES: tuple[str, ...] = ()
 EXPECT = "The 2016 algorithm is slow: expect to wait a night or more for wins."
 PREFERENCE = "logit"
 SAMPLES = True
-PIECE = 128  # Steps backpropagated at once. The sum is the same, but few steps use few inputs.
+CHUNK = 128  # Steps that are backpropagated at once.
 
 
 def check(settings: Settings) -> None:
@@ -57,15 +57,26 @@ def policy_gradient(network: Network, x: Inputs, moves: Indices, advantage: Floa
 
 def gradients(run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
     """One gradient, summed over every step of every game."""
-    total = {name: np.zeros_like(w) for name, w in run.network.weights.items()}
+    network = run.network
+    total = {name: np.zeros_like(w) for name, w in network.weights.items()}
     for rollout in batch:
-        advantage = returns.normalise(returns.returns(rollout.rewards, run.settings.gamma))
-        for start in range(0, len(advantage), PIECE):
-            t = slice(start, start + PIECE)
-            x = rollout.inputs[:-1][t].matrix()  # No move followed the last row.
-            for name, part in policy_gradient(
-                run.network, x, rollout.moves[t], advantage[t]
-            ).items():
-                rows, g = part if isinstance(part, Rows) else (slice(None), part)
-                total[name][rows] += g
+        earned = returns.returns(rollout.rewards, run.settings.gamma)
+        advantage = returns.normalise(earned)
+        for t in chunks(len(advantage)):
+            x = rollout.inputs[t].matrix()
+            gradient = policy_gradient(network, x, rollout.moves[t], advantage[t])
+            add_to(total, gradient)
     yield {**total}
+
+
+def chunks(steps: int) -> list[slice]:
+    """Split a game up, for speed alone: the sum is the same, but few steps use few inputs."""
+    return [slice(start, min(start + CHUNK, steps)) for start in range(0, steps, CHUNK)]
+
+
+def add_to(total: Weights, gradient: Gradient) -> None:
+    for name, part in gradient.items():
+        if isinstance(part, Rows):
+            total[name][part.rows] += part.values
+        else:
+            total[name] += part

@@ -1,4 +1,4 @@
-"""Q-learning's replay: the last so many steps, with the newest written over the oldest."""
+"""Q-learning's replay buffer: the last so many steps, with the newest written over the oldest."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,15 +15,19 @@ class Transitions(NamedTuple):
 
     inputs: InputTable
     moves: Indices
-    reward: Floats  # Summed over the lookahead, and discounted.
-    discount: Floats  # For what follows the lookahead; 0 if the point is over.
-    later: InputTable
+    reward: Floats  # The next n rewards, discounted and summed.
+    discount: Floats  # For what follows those: gamma ** n, or 0 if the point is over.
+    later: InputTable  # What was seen n steps later.
 
 
 def join(parts: Sequence[Transitions]) -> Transitions:
-    inputs, moves, reward, discount, later = zip(*parts, strict=True)
-    arrays = np.concatenate(moves), np.concatenate(reward), np.concatenate(discount)
-    return Transitions(InputTable.join(inputs), *arrays, InputTable.join(later))
+    return Transitions(
+        InputTable.join([part.inputs for part in parts]),
+        np.concatenate([part.moves for part in parts]),
+        np.concatenate([part.reward for part in parts]),
+        np.concatenate([part.discount for part in parts]),
+        InputTable.join([part.later for part in parts]),
+    )
 
 
 def as_arrays(steps: Transitions) -> list[NDArray[Any]]:
@@ -32,18 +36,31 @@ def as_arrays(steps: Transitions) -> list[NDArray[Any]]:
     return [inputs.columns, inputs.values, moves, reward, discount, later.columns, later.values]
 
 
+def from_arrays(arrays: list[NDArray[Any]]) -> Transitions:
+    columns, values, moves, reward, discount, later_columns, later_values = arrays
+    inputs = InputTable(columns, values)
+    later = InputTable(later_columns, later_values)
+    return Transitions(inputs, moves, reward, discount, later)
+
+
 def remember(run: Run, new: Transitions) -> Transitions:
-    """Add the newest steps to the run's replay, and return all that it holds."""
-    size, arrays = run.settings.replay, as_arrays(new)
+    """Add the newest steps to the run's replay buffer, and return all that it holds."""
+    size = run.settings.replay
+    arrays = as_arrays(new)
     if "replay" not in run.memory:
         run.memory["replay"] = [np.zeros((size, *a.shape[1:]), a.dtype) for a in arrays]
-    held = run.memory["replay"]
+    buffer = run.memory["replay"]
     slots = np.arange(run.steps - len(new.moves), run.steps) % size
     for i, array in enumerate(arrays):
-        if array.ndim == 2:  # A table of inputs, which is as wide as its busiest step.
-            width = max(array.shape[1], held[i].shape[1])
-            held[i], array = widen(held[i], width), widen(array, width)
-        held[i] = held[i].astype(np.result_type(held[i], array), copy=False)
-        held[i][slots] = array
-    columns, values, moves, reward, discount, *later = (array[: run.steps] for array in held)
-    return Transitions(InputTable(columns, values), moves, reward, discount, InputTable(*later))
+        buffer[i] = store(buffer[i], slots, array)
+    return from_arrays([held[: run.steps] for held in buffer])  # At first, part of it is empty.
+
+
+def store(held: NDArray[Any], slots: Indices, new: NDArray[Any]) -> NDArray[Any]:
+    """`held[slots] = new`, after making room for longer rows or greater numbers."""
+    if new.ndim == 2:  # A table of inputs, which is as wide as its busiest step.
+        width = max(held.shape[1], new.shape[1])
+        held, new = widen(held, width), widen(new, width)
+    held = held.astype(np.result_type(held, new), copy=False)
+    held[slots] = new
+    return held

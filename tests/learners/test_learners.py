@@ -15,7 +15,7 @@ from conftest import (
 )
 
 from pgpong import loop, policy
-from pgpong.learners import LEARNERS, actor_critic, dqn, imitation, replay
+from pgpong.learners import LEARNERS, actor_critic, dqn, imitation, reinforce, replay
 from pgpong.play import Actor, play
 from pgpong.returns import advantages, normalise, returns
 from pgpong.sparse import InputTable
@@ -87,7 +87,9 @@ def chance_of(moves, logits):
 
 
 @MOVES
-def test_reinforce_climbs_log_probability_times_return(moves):
+@pytest.mark.parametrize("chunk", [7, 128])
+def test_reinforce_climbs_log_probability_times_return(moves, chunk, monkeypatch):
+    monkeypatch.setattr(reinforce, "CHUNK", chunk)
     run, game, outputs, gradient, rng = first_gradient("classic", moves=moves)
     weight = normalise(returns(game.rewards, 0.99))
     objective = lambda: np.log(chance_of(game.moves, outputs())) @ weight  # noqa: E731
@@ -177,6 +179,26 @@ def test_imitation_is_the_policy_gradient_with_every_advantage_one():
     )
     for name, g in dense_gradient(played, run.network.weights).items():
         assert np.allclose(dense_gradient(copied, run.network.weights)[name], g, atol=1e-7)
+
+
+@MOVES
+def test_imitation_descends_the_cross_entropy_with_smoothed_labels(moves):
+    rng, run = np.random.default_rng(0), new_run(hidden=5, moves=moves, critic=2)
+    run.network, count = in_float64(run.network), len(run.settings.moves)
+    game, earned = random_rollout(run, [0] * STEPS, rng), rng.choice([-0.5, 0, 0.5], STEPS)
+    examples = imitation.Examples(game.inputs[:-1], game.moves, earned)
+    smoothing = np.where(earned < 0, 0.6, 0)
+
+    def objective():
+        _, outputs = run.network.forward(examples.inputs.matrix())
+        logits, value = outputs[:, :-1], outputs[:, -1]
+        teachers = np.log(chance_of(game.moves, logits))
+        every = [np.log(chance_of(np.full(STEPS, move), logits)) for move in range(count)]
+        likelihood = (1 - smoothing) * teachers + smoothing * np.mean(every, axis=0)
+        return np.mean(likelihood - (earned - value) ** 2)
+
+    gradient = next(imitation.gradients(run, examples, rng))
+    assert_is_gradient(gradient, objective, run.network.weights, rng)
 
 
 @pytest.mark.parametrize("steps", [1, 50])

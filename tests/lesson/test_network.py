@@ -5,6 +5,7 @@ import pytest
 from conftest import assert_is_gradient, dense, dense_gradient, in_float64, new_run, random_inputs
 
 from pgpong import convolution, inputs, policy
+from pgpong.convolution import Layer
 from pgpong.rmsprop import RMSProp
 from pgpong.sparse import Inputs, InputTable, Rows
 
@@ -31,17 +32,30 @@ def test_every_layer_by_finite_differences(settings, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_skipping_empty_patches_changes_nothing(seed):
+@pytest.mark.parametrize(
+    "layers",
+    [convolution.LAYERS, {"C1": Layer(5, 3, 4), "C2": Layer(3, 1, 2), "C3": Layer(2, 3, 3)}],
+    ids=["as shipped", "strides that do not divide the sizes"],
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_skipping_empty_patches_changes_nothing(seed, layers, monkeypatch):
+    monkeypatch.setattr(convolution, "LAYERS", layers)
     network, x, images, rng = network_and_inputs(seed, network="conv", mirror=False)
-    images = np.moveaxis(images.reshape(STEPS, 2, 80, 80), 1, -1)
-    layers, expected = convolution.dense_forward(network.weights, images)
+    weights = network.weights
+    maps = convolution.convolve(weights, np.moveaxis(images.reshape(STEPS, 2, 80, 80), 1, -1))
+    hidden = np.maximum(maps[-1].reshape(STEPS, -1) @ weights["W1"], 0)
+    expected = hidden @ weights["W2"]
     activations, outputs = network.forward(x)
     assert np.allclose(outputs, expected)
+
     d_outputs = rng.normal(size=outputs.shape)
-    gradient = dense_gradient(network.backward(x, activations, d_outputs), network.weights)
-    for name, g in convolution.dense_backward(network.weights, layers, d_outputs).items():
-        assert np.allclose(gradient[name], g), name
+    d_hidden = (d_outputs @ weights["W2"].T) * (hidden > 0)
+    d_map = (d_hidden @ weights["W1"].T).reshape(maps[-1].shape)
+    textbook = convolution.convolve_backward(weights, maps, d_map)
+    gradient = network.backward(x, activations, d_outputs)
+    for name in layers:
+        assert textbook[name].any()
+        assert np.allclose(gradient[name], textbook[name]), name
     for step in range(STEPS):
         on = x.values[step] != 0
         assert np.allclose(
@@ -53,7 +67,7 @@ def test_a_filter_is_the_same_sum_at_every_place():
     network, _, _, rng = network_and_inputs(0, network="conv", mirror=False)
     image = rng.normal(size=(1, 80, 80, 2))
     size, stride, _ = convolution.LAYERS["C1"]
-    first = convolution.dense_forward(network.weights, image)[0][1]
+    first = convolution.convolve(network.weights, image)[1]
     patch = image[0, 3 * stride : 3 * stride + size, 5 * stride : 5 * stride + size]
     assert np.allclose(first[0, 3, 5], np.maximum(patch.ravel() @ network.weights["C1"], 0))
 
