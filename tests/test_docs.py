@@ -1,6 +1,7 @@
 import doctest
 import re
 import textwrap
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
@@ -10,12 +11,13 @@ from pgpong.options.checks import FIELDS, typed, users
 from pgpong.options.numbers import flag
 
 ROOT = Path(__file__).parents[1]
-CHAPTERS = [*sorted(ROOT.glob("docs/[0-9]*.md")), ROOT / "docs/changing.md"]
+COURSE = sorted(ROOT.glob("docs/[0-9]*.md"), key=lambda page: int(page.name.partition("-")[0]))
+CHAPTERS = [*COURSE, ROOT / "docs/changing.md"]
 PAGES = [
     ROOT / "README.md",
     ROOT / "CHANGELOG.md",
     ROOT / "checkpoints/README.md",
-    *ROOT.glob("docs/*.md"),
+    *sorted(ROOT.glob("docs/*.md")),
 ]
 
 
@@ -55,11 +57,19 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_each_chapter_has_a_picture_and_a_summary_and_leads_to_the_next():
+    for chapter, following in zip_longest(COURSE, COURSE[1:]):
+        text = chapter.read_text(encoding="utf-8")
+        for part in ("](images/", "## What to remember", "**Harder.**"):
+            assert part in text, chapter.name
+        assert not following or f"]({following.name})" in text.rpartition("Next: ")[2], chapter.name
+
+
 def test_the_reference_has_every_setting_and_default():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     for name, field in FIELDS.items():
         values = [
-            typed(getattr(learner.DEFAULTS, name)) * (recipe in users(name))
+            typed(getattr(learner.DEFAULTS, name)) if recipe in users(name) else ""
             for recipe, learner in LEARNERS.items()
         ]
         cells = [f"`{flag(name)}`", *values, field.metadata["gloss"]]
