@@ -122,11 +122,18 @@ def show(
     seed: Whole = 0,
     saliency: bool = False,
     env: str | None = None,
+    difficulty: Whole | None = None,
+    mode: Whole | None = None,
 ) -> Clip:
-    """Return a video of a game. A notebook shows it inline, and it has `.save(path)`."""
+    """Return a video of a game, by default of the latest run's agent.
+
+    A notebook shows it inline, and it has `.save(path)`.
+    """
     from pgpong.videos.video import Clip
 
-    return Clip.of(_player(agent), seconds, seed, saliency, env)
+    player = _player(agent)
+    variant = Variant.of(player, env=env, difficulty=difficulty, mode=mode)
+    return Clip.of(player, seconds, seed, saliency, variant)
 
 
 @_public
@@ -142,10 +149,10 @@ def plot(*runs: Where | tournaments.Tournament) -> Figure:
 
 @_public
 def weights(agent: Agent | Where | None = None) -> Figure:
-    """Return a picture of what the agent's weights look for."""
+    """Return a picture of what the agent's weights look for. With none, the latest run's."""
     from pgpong.plots.weights import weights_figure
 
-    return weights_figure(agent if isinstance(agent, Agent) else load(agent))
+    return weights_figure(agent if isinstance(agent, Agent) else Agent.load(agent))
 
 
 @_public
@@ -165,7 +172,7 @@ def _is_player(agent: Any) -> bool:
 
 def _player(agent: Any) -> Player:
     if not _is_player(agent):
-        return load(agent)
+        return Agent.load(agent)
     has_methods = all(callable(getattr(agent, name, None)) for name in ("act", "reset"))
     if isinstance(agent, type) or not has_methods:
         raise PgpongError(

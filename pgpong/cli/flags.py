@@ -14,7 +14,6 @@ from pgpong.options.checks import CHOICES, FIELDS, typed, users
 from pgpong.settings import ENVS, GridSettings, Settings
 
 AGENT = "a checkpoint, a run's folder, a 2016 save.p, or pretrained [default: your latest run]"
-RUN = "a run's folder [default: your latest run]"
 
 
 def _own(setting: str) -> Parameter:

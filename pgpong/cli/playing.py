@@ -131,7 +131,7 @@ class Versus(Playing):
         from pgpong.videos.video import record_duels
 
         seeds = scoring.game_seeds(VIDEO_DUELS if self.games is None else self.games, self.seed)
-        return record_duels(agent, other, seeds, variant.env, path("--out", self.out), self.seconds)
+        return record_duels(agent, other, seeds, variant, path("--out", self.out), self.seconds)
 
     def _against_person(self) -> None:
         from pgpong.windows.versus import versus
@@ -144,7 +144,7 @@ class Versus(Playing):
         files = [find_agent(name)] if is_file else ages(name)
         levels = [Agent.load(file, sample=self.sample) for file in files]
         level = 1 if self.level is None else self.level
-        versus(levels, level, checked("seed", self.seed), variant.env)
+        versus(levels, level, checked("seed", self.seed), variant)
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """One game: against the computer, or between two players."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from numbers import Integral
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ import numpy as np
 from pgpong.atari.emulator import JOYSTICK, Pong, Result
 from pgpong.atari.two_players import TwoPlayerPong
 from pgpong.evaluation.agent import Agent, Player
-from pgpong.evaluation.variant import Variant
 from pgpong.options.numbers import shown
 from pgpong.settings import MOVES
 from pgpong.system.errors import PgpongError, users_code
@@ -22,7 +21,7 @@ class Played(NamedTuple):
     """What is kept of a game."""
 
     result: Result
-    fingerprint: str  # Equal for copies of one game.
+    fingerprint: Hashable  # Equal for copies of one game.
     finished: bool
 
 
@@ -41,11 +40,6 @@ def describe(player: Player) -> str:
     return repr(player) if isinstance(player, Agent) else name_of(player)
 
 
-def env_of(player: Player, asked: str | None) -> str:
-    """The game that was asked for, or else the player's own."""
-    return Variant.of(player, env=asked).env
-
-
 class Match:
     """Iterating plays the game, with a pause after each frame. `steer` may replace a move."""
 
@@ -55,9 +49,11 @@ class Match:
         game_rng, right_rng, self._left_rng = np.random.default_rng(seed).spawn(3)
         self.game, self.player, self._steer = game, _seated(player, right_rng), steer
         game.start(game_rng)
-        if not game.stickiness and game.fewest_frames == game.most_frames:
-            # Nothing is left to chance, so begin with a wait of random length, as the papers do.
-            game.wait(int(game_rng.integers(1, MOST_NO_OPS + 1)))
+        # Where nothing is left to chance, the papers begin with a wait of random length.
+        has_luck = game.stickiness > 0 or game.fewest_frames < game.most_frames
+        self._no_ops = 0 if has_luck else int(game_rng.integers(1, MOST_NO_OPS + 1))
+        game.wait(self._no_ops)
+        self._scored_at: dict[tuple[int, int], int] = {(0, 0): 0}  # The frame of each new score.
 
     def __iter__(self) -> Iterator[int]:
         while not self.game.over:
@@ -77,9 +73,18 @@ class Match:
 
     def played(self) -> Played:
         """The game so far."""
-        return Played(self.result, self.game.fingerprint(), self.game.over)
+        if not self._no_ops:
+            return Played(self.result, self.game.fingerprint(), self.game.over)
+        # Many waits lead to the same game, once the paddle is in place. Its points give it away.
+        self._note_score()
+        return Played(self.result, tuple(self._scored_at.items()), self.game.over)
+
+    def _note_score(self) -> None:
+        frame = self._no_ops + self.game.steps * self.game.most_frames
+        self._scored_at.setdefault((self.game.won, self.game.lost), frame)
 
     def _action(self) -> int:
+        self._note_score()
         action = self._ask(self.player, mirrored=False)
         if self._steer:
             action = self._steer(action)

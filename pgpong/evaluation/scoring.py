@@ -1,7 +1,7 @@
 """Scores: many whole games, on all cores."""
 
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -26,35 +26,26 @@ class Score:
     """A game that was left unfinished, as a short video's is, counts only for its points."""
 
     agent: Player
-    variant: Any
+    variant: Variant
     seed: int
     played: list[Played]
     opponent: Player | None = None  # If it was not the computer.
 
-    def __post_init__(self) -> None:
-        self._by_env = isinstance(self.variant, str)
-        if self._by_env:
-            self.variant = Variant(self.variant)
-
     @property
     def env(self) -> str:
-        return str(self.variant.env)
+        return self.variant.env
 
     @property
-    def results(self) -> list[Any]:
-        return self.played if self._by_env else self.whole
-
-    @property
-    def whole(self) -> list[Result]:
+    def results(self) -> list[Result]:
         return [game.result for game in self.played if game.finished]
 
     @property
-    def fingerprints(self) -> list[str]:
+    def fingerprints(self) -> list[Hashable]:
         return [game.fingerprint for game in self.played if game.finished]
 
     @property
     def scores(self) -> list[int]:
-        return [result.score for result in self.whole]
+        return [result.score for result in self.results]
 
     def as_dict(self) -> dict[str, Any]:
         opponent = {} if self.opponent is None else {"opponent": name_of(self.opponent)}
@@ -62,10 +53,10 @@ class Score:
             "agent": name_of(self.agent),
             **opponent,
             **asdict(self.variant),
-            "games": len(self.whole),
+            "games": len(self.results),
             "distinct_games": len(set(self.fingerprints)),
-            "won": sum(result.score > 0 and not result.truncated for result in self.whole),
-            "truncated": sum(result.truncated for result in self.whole),
+            "won": sum(result.score > 0 and not result.truncated for result in self.results),
+            "truncated": sum(result.truncated for result in self.results),
             "points_won": sum(game.result.won for game in self.played),
             "points_lost": sum(game.result.lost for game in self.played),
             "mean": round(statistics.fmean(self.scores), 3) if self.scores else None,
@@ -78,12 +69,12 @@ class Score:
 
     @property
     def method(self) -> str:
-        last = self.seed + len(self.whole) - 1
+        last = self.seed + len(self.results) - 1
         return f"Whole games of {self.variant}, seeds {self.seed} to {last}"
 
     def __repr__(self) -> str:
         lines = []
-        if self.whole:
+        if self.results:
             lines += [self._headline(), self._details()]
         if self.opponent is not None:
             lines.append(self._points(self.opponent))
@@ -105,7 +96,7 @@ class Score:
             parts.append(self.agent.manner)
         if self.opponent is not None:
             parts.append(f"changing sides with {name_of(self.opponent)}")
-        return f"{', '.join(parts)}.{copies_note(len(self.whole), len(set(self.fingerprints)))}"
+        return f"{', '.join(parts)}.{copies_note(len(self.results), len(set(self.fingerprints)))}"
 
     def _points(self, opponent: Player) -> str:
         facts = self.as_dict()
@@ -113,7 +104,7 @@ class Score:
             f"Points: {describe(self.agent)} {facts['points_won']}, "
             f"{describe(opponent)} {facts['points_lost']}"
         )
-        if len(self.whole) < len(self.played):
+        if len(self.results) < len(self.played):
             line += ", with the last game unfinished"
         return f"{line}."
 
@@ -150,19 +141,8 @@ def play_all[G: Pong](
         return [result() for result in results]
 
 
-def against_computer(game: Pong, player: Player, seed: int) -> Played:
-    return Match(game, player, seed).finish()
-
-
 def _against_computer(game: Pong, players: Sequence[Player], seed: int) -> Played:
-    return against_computer(game, players[0], seed)
-
-
-duel = Duel
-
-
-def duel_result(game: Pong, seed: int) -> Played:
-    return Played(game.result.swapped() if seed % 2 else game.result, game.fingerprint(), game.over)
+    return Match(game, players[0], seed).finish()
 
 
 def _against_other(game: TwoPlayerPong, players: Sequence[Player], seed: int) -> Played:

@@ -36,24 +36,27 @@ def screen_of(frame: object) -> Screen:
         screen = frame[:, :, GREEN if frame.shape[2] == 3 else 0]
     if np.count_nonzero(frames.court(screen)) > MOST_LIT:
         raise _refusal(frame, "its background is not one colour")
-    # Once the cartridge's clock has run out, the colours cycle, and one channel may hide the walls.
-    if _alike(screen.item(WALL), screen.item(BACKGROUND)) and _has_no_wall(frame):
+    wall, background = screen.item(WALL), screen.item(BACKGROUND)
+    if math.isclose(wall, background, rel_tol=FAINTEST) and not _is_screen_saver(frame):
         raise _refusal(frame, "it has no walls")
     return screen
 
 
-def _alike(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=FAINTEST)
+def _is_screen_saver(frame: NDArray[Any]) -> bool:
+    """Once the cartridge's clock has run out its colours cycle, and some hide the walls."""
+    hides_walls = np.any(frame[WALL] == frame[BACKGROUND])
+    is_black = not frame[BACKGROUND].any()  # As the difference between two frames is.
+    return bool(hides_walls and not is_black and not _is_blank(frame))
 
 
-def _has_no_wall(frame: NDArray[Any]) -> bool:
-    return all(map(_alike, frame[WALL].flat, frame[BACKGROUND].flat, strict=True))
+def _is_blank(frame: NDArray[Any]) -> bool:
+    return bool((frame == frame[BACKGROUND]).all())
 
 
 def _refusal(frame: NDArray[Any], fault: str) -> PgpongError:
     if not np.isfinite(frame).all():
         cause = "It holds NaN or infinity."
-    elif frame.min() == frame.max():
+    elif _is_blank(frame):
         cause = "It is blank."
     elif frame.dtype.kind == "f":
         cause = "Was it normalised pixel by pixel, as by NormalizeObservation?"
