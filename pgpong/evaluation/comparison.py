@@ -16,7 +16,7 @@ HEADS = ["Agent", "Mean score", "Won", "Difference from the first"]
 def differences(score: Score, first: Score) -> tuple[list[int], Fingerprints]:
     """Game by game, since the two had the same seeds. One is a copy only if both games are."""
     gaps = [ours - theirs for ours, theirs in zip(score.scores, first.scores, strict=True)]
-    return gaps, [*zip(score.fingerprints, first.fingerprints, strict=True)]
+    return gaps, [*zip(score.evidence, first.evidence, strict=True)]
 
 
 def as_dicts(scores: Sequence[Score]) -> list[dict[str, Any]]:
@@ -47,4 +47,4 @@ def _row(score: Score, first: Score) -> list[str]:
     if facts["distinct_games"] < facts["games"]:
         won += f", only {facts['distinct_games']} distinct"
     gap = "" if score is first else with_margin(*differences(score, first))
-    return [name, with_margin(score.scores, score.fingerprints), won, gap]
+    return [name, with_margin(score.scores, score.evidence), won, gap]

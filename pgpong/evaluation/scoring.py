@@ -10,7 +10,7 @@ from pgpong.atari.emulator import Pong, Result
 from pgpong.atari.two_players import TwoPlayerPong
 from pgpong.evaluation.agent import Agent, Player
 from pgpong.evaluation.intervals import interval, with_margin
-from pgpong.evaluation.matches import Duel, Match, Played, describe, is_ours, name_of
+from pgpong.evaluation.matches import Duel, Match, Played, describe, has_luck, is_ours, name_of
 from pgpong.evaluation.variant import Variant
 from pgpong.options.checks import checked
 from pgpong.options.numbers import Whole, number, worker_count
@@ -47,6 +47,16 @@ class Score:
     def scores(self) -> list[int]:
         return [result.score for result in self.results]
 
+    @property
+    def evidence(self) -> Sequence[Hashable]:
+        """Equal for games that an interval must count once.
+
+        No-ops lead to so few games that one score for all of those met says nothing of the rest.
+        """
+        if len(set(self.scores)) == 1 and not has_luck(self.variant.pong()):
+            return self.scores
+        return self.fingerprints
+
     def as_dict(self) -> dict[str, Any]:
         opponent = {} if self.opponent is None else {"opponent": name_of(self.opponent)}
         return {
@@ -60,7 +70,7 @@ class Score:
             "points_won": sum(game.result.won for game in self.played),
             "points_lost": sum(game.result.lost for game in self.played),
             "mean": round(statistics.fmean(self.scores), 3) if self.scores else None,
-            "interval": interval(self.scores, self.fingerprints),
+            "interval": interval(self.scores, self.evidence),
             "seed": self.seed,
             "sample": self.agent.sample if isinstance(self.agent, Agent) else None,
             "steps": sum(game.result.length for game in self.played),
@@ -82,7 +92,7 @@ class Score:
 
     def _headline(self) -> str:
         facts = self.as_dict()
-        line = f"Mean score {with_margin(self.scores, self.fingerprints)}"
+        line = f"Mean score {with_margin(self.scores, self.evidence)}"
         if facts["interval"]:
             line += " (95% interval)"
         line += f" for {describe(self.agent)}; won {facts['won']} of {facts['games']} games"
@@ -96,13 +106,17 @@ class Score:
             parts.append(self.agent.manner)
         if self.opponent is not None:
             parts.append(f"changing sides with {name_of(self.opponent)}")
-        return f"{', '.join(parts)}.{copies_note(len(self.results), len(set(self.fingerprints)))}"
+        distinct = len(set(self.fingerprints))
+        note = copies_note(len(self.results), distinct)
+        if len(set(self.evidence)) < distinct:
+            note = f" The {distinct} distinct games had one score, which gives no interval."
+        return f"{', '.join(parts)}.{note}"
 
     def _points(self, opponent: Player) -> str:
         facts = self.as_dict()
         line = (
-            f"Points: {describe(self.agent)} {facts['points_won']}, "
-            f"{describe(opponent)} {facts['points_lost']}"
+            f"Points: {facts['points_won']} for {describe(self.agent)}, "
+            f"{facts['points_lost']} for {describe(opponent)}"
         )
         if len(self.results) < len(self.played):
             line += ", with the last game unfinished"

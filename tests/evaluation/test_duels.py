@@ -111,6 +111,12 @@ def test_one_run_stands_for_its_snapshots(cli, refused, run):
     assert "two or more" in refused("tournament", DATA / "save_python2.p")
 
 
+def test_a_tournament_is_the_same_on_any_number_of_workers():
+    players = WEAK, DATA / "format-2"
+    alone, shared = (pgpong.tournament(*players, points=2, workers=n).as_dict() for n in (0, 1))
+    assert alone == shared
+
+
 def test_each_shipped_level_has_a_name_of_its_own_that_opens_it():
     levels = tournament.entrants("pretrained")
     assert levels[-1].name == "pretrained"

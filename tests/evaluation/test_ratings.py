@@ -61,5 +61,4 @@ def test_the_interval_holds_the_truth_even_when_rallies_repeat(true, repeats):
         games = simulated(true, rng, repeats)
         rated = ratings(len(true), games)
         held.append(abs(rated - true) <= margins(rated, games))
-    print(true, repeats, np.mean(held))
     assert np.mean(held) > 0.92

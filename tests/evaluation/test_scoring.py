@@ -141,6 +141,13 @@ def test_copies_of_one_game_give_no_interval():
     assert comparison.as_dicts([score, score])[1]["difference_interval"] is None
 
 
+def test_one_score_from_a_few_no_op_starts_gives_no_interval():
+    score = pgpong.evaluate(WEAK, games=5, env="PongNoFrameskip-v4", workers=0)
+    facts = score.as_dict()
+    assert (facts["scores"], facts["distinct_games"], facts["interval"]) == ([-21] * 5, 3, None)
+    assert "no interval" in str(score)
+
+
 def test_more_copies_do_not_narrow_an_interval():
     assert margin([1, 5, 6] * 10, "abc" * 10) == margin([1, 5, 6])
 
