@@ -43,6 +43,7 @@ def test_github_can_show_the_maths(page):
     """Outside a fence, Markdown eats a backslash before punctuation: a thin space turns comma."""
     prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     assert re.findall(r"\\\W|\$\$", prose) == []
+    assert r"\operatorname" not in page.read_text(encoding="utf-8")  # GitHub refuses it.
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,6 +5,7 @@ import posixpath
 import shutil
 import subprocess
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import dialect
@@ -66,13 +67,19 @@ def title(file):
     return heading.removeprefix("# ")
 
 
+def folder_of(file):
+    return posixpath.dirname(file) or "top folder"
+
+
 def navigation(chapters, manual, sources):
     lines = [UNSEARCHED, "- [Home](README.md)"]
     for heading, files in (("The course", chapters), ("The manual", manual)):
         lines.append(f"- {heading}")
         lines += [f"    - [{title(file)}]({file})" for file in files]
-    lines += ["- The code", "    - Files that these pages link to"]
-    lines += [f"        - [`{file}`]({page_name(file)})" for file in sources]
+    lines.append("- The code")
+    for folder, files in groupby(sorted(sources, key=folder_of), folder_of):
+        lines.append(f"    - {folder}")
+        lines += [f"        - [`{Path(file).name}`]({page_name(file)})" for file in files]
     return "\n".join(lines) + "\n"
 
 
