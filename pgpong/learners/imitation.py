@@ -18,7 +18,6 @@ PASSES = 6
 MINIBATCH = 128
 RATE = 1e-3
 LABEL_SMOOTHING = 0.6  # In a lost rally, the share of each label that is spread over all moves.
-DOUBT = LABEL_SMOOTHING
 
 
 class Examples(NamedTuple):
