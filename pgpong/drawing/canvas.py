@@ -13,6 +13,7 @@ from pgpong.drawing.palette import BACKGROUND, SHADES, WHITE, Colour, blend, ind
 from pgpong.system.output import printable
 
 type Pixels = NDArray[np.uint8]  # (height, width) places in the palette
+type Mask = NDArray[np.bool_]
 type Point = tuple[float, float]  # (x, y)
 
 # Pillow's own font lacks the accents that a run's name may have.
@@ -26,34 +27,38 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _shades(ground: Colour, ink: Colour) -> list[int]:
-    """The colour for each of the 256 degrees to which a letter may cover a pixel."""
-    ramp = [index(blend(ground, ink, share)) for share in np.linspace(0, 1, SHADES)]
-    return [ramp[cover * SHADES // 256] for cover in range(256)]
+def _shades(ground: Colour, ink: Colour) -> Pixels:
+    shares = np.linspace(0, 1, SHADES)
+    return np.array([index(blend(ground, ink, share)) for share in shares], np.uint8)
 
 
 @lru_cache(maxsize=1024)  # Setting type costs more than all the rest of a frame.
-def _lettering(text: str, size: int, ground: Colour, ink: Colour) -> tuple[Image.Image, ...]:
+def _lettering(text: str, size: int, ground: Colour, ink: Colour) -> tuple[Pixels, Mask]:
     """The letters, and the mask that cuts them out."""
-    cover = Image.new("L", (int(_font(size).getlength(text)) + 2, size * 3 // 2))
-    ImageDraw.Draw(cover).text((0, 0), printable(text), 255, _font(size))
-    return cover.point(_shades(ground, ink)), Image.fromarray(np.asarray(cover) > 0)
+    text, font = printable(text), _font(size)
+    image = Image.new("L", (int(font.getlength(text)) + 2, size * 5 // 4))
+    ImageDraw.Draw(image).text((0, 0), text, 255, font)
+    shade = np.asarray(image, int) * SHADES // 256
+    return _shades(ground, ink)[shade], shade > 0
 
 
 class Canvas:
+    """NumPy fills boxes and pastes, since a call to Pillow costs more. Pillow draws the lines."""
+
     def __init__(self, width: int, height: int, scale: int) -> None:
         self.width, self.height, self.scale = width, height, scale
-        self._image = Image.new("L", (width * scale, height * scale), index(BACKGROUND))
-        self._pen = ImageDraw.Draw(self._image)
+        self._pixels = np.full((height * scale, width * scale), index(BACKGROUND), np.uint8)
+        image = Image.fromarray(self._pixels)
+        image.readonly = 0  # Or the pen would draw on a copy.
+        self._pen = ImageDraw.Draw(image)
 
     def pixels(self) -> Pixels:
-        """A copy of what has been drawn."""
-        return np.asarray(self._image)
+        return self._pixels.copy()
 
     def box(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
         left, top = round(x * self.scale), round(y * self.scale)
         right, bottom = round((x + width) * self.scale), round((y + height) * self.scale)
-        self._image.paste(index(colour), (left, top, right, bottom))
+        self._pixels[top:bottom, left:right] = index(colour)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float = 0.5) -> None:
         self._pen.line(self._scaled(points), index(colour), max(1, round(width * self.scale)))
@@ -72,14 +77,22 @@ class Canvas:
         ground: Colour = BACKGROUND,
     ) -> None:
         letters, mask = _lettering(text, round(size * self.scale), ground, colour)
-        left = round(x * self.scale - ALIGNMENTS[align] * mask.width)
-        self._image.paste(letters, (left, round(y * self.scale)), mask)
+        height, width = mask.shape
+        left, top = round(x * self.scale - ALIGNMENTS[align] * width), round(y * self.scale)
+        under = self._pixels[max(top, 0) : top + height, max(left, 0) : left + width]
+        # What hangs over an edge of the canvas is cut off.
+        rows = slice(max(-top, 0), max(-top, 0) + under.shape[0])
+        columns = slice(max(-left, 0), max(-left, 0) + under.shape[1])
+        np.copyto(under, letters[rows, columns], where=mask[rows, columns])
 
     def picture(self, x: int, y: int, pixels: Pixels) -> None:
-        height, width = pixels.shape
-        size = width * self.scale, height * self.scale
-        enlarged = Image.fromarray(pixels).resize(size, Image.Resampling.NEAREST)
-        self._image.paste(enlarged, (x * self.scale, y * self.scale))
+        (height, width), scale = pixels.shape, self.scale
+        under = self._pixels[y * scale : (y + height) * scale, x * scale : (x + width) * scale]
+        wide = np.empty((height, width * scale), np.uint8)
+        for column in range(scale):
+            wide[:, column::scale] = pixels
+        for row in range(scale):
+            under[row::scale] = wide
 
     def _scaled(self, points: Sequence[Point]) -> list[Point]:
         return [(x * self.scale, y * self.scale) for x, y in points]

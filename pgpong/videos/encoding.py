@@ -63,10 +63,10 @@ def _mp4_frames(pictures: Iterable[Pixels]) -> Iterator[av.VideoFrame]:
         squares, corners = _changed_squares(pixels, before)
         colours = pixels.take(corners)
         y[corners] = y_of.take(colours)
-        u[squares] = u_of.take(colours).sum(axis=0) // 4
-        v[squares] = v_of.take(colours).sum(axis=0) // 4
+        for plane, hue_of in ((u, u_of), (v, v_of)):
+            plane[squares] = hue_of.take(colours).sum(axis=0, dtype=np.uint16) // 4
         before = pixels
-        yield av.VideoFrame.from_ndarray(planes, "yuv420p")
+        yield av.VideoFrame.from_numpy_buffer(planes, "yuv420p")  # x264 takes its own copy.
 
 
 def _changed_squares(pixels: Pixels, before: Pixels) -> tuple[Indices, Indices]:
@@ -74,6 +74,6 @@ def _changed_squares(pixels: Pixels, before: Pixels) -> tuple[Indices, Indices]:
     width = pixels.shape[1]
     changed = pixels.view(np.uint16) != before.view(np.uint16)  # Two pixels at a time.
     squares = np.flatnonzero(changed[::2] | changed[1::2])
-    row, column = np.divmod(squares, width // 2)
-    top_left = 2 * (row * width + column)
+    row = squares // (width // 2)
+    top_left = 2 * squares + row * width
     return squares, top_left + np.array([[0], [1], [width], [width + 1]])

@@ -13,7 +13,7 @@ from PIL import Image
 import pgpong
 from pgpong.atari.emulator import Pong
 from pgpong.drawing.canvas import Canvas
-from pgpong.drawing.palette import BROWN, GREEN, PALETTE, WHITE
+from pgpong.drawing.palette import BROWN, GREEN, PALETTE, WHITE, index
 from pgpong.drawing.scene import Scene
 from pgpong.evaluation.matches import Match
 from pgpong.frames import COURT
@@ -66,6 +66,16 @@ def test_an_mp4_is_h264_with_every_frame(cli):
         assert (stream.cctx.name, stream.cctx.pix_fmt) == ("h264", "yuv420p")
         assert (stream.average_rate, stream.frames) == (60, 60)
     assert count(between_walls(next(frames_of("é 1.mp4"))), WHITE, 30) == 8  # The ball.
+
+
+def test_each_frame_of_an_mp4_is_its_own_picture():
+    """The encoder works behind the drawing, which reuses its buffer."""
+    pictures = np.full((20, 32, 320), index(BROWN), np.uint8)
+    for number, picture in enumerate(pictures):
+        picture[:, 16 * number : 16 * (number + 1)] = index(WHITE)
+    encoding.write_video(pictures, Path("bar.mp4"), 60)
+    decoded = np.array([*frames_of("bar.mp4")], int)
+    assert np.abs(decoded - PALETTE[pictures]).mean(axis=(1, 2, 3)).max() < 3
 
 
 def test_converting_only_what_changed_equals_converting_it_all():
