@@ -9,7 +9,7 @@ from pgpong.cli.main import main as pgpong
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 COMMANDS = {
-    "pong.gif": "record pretrained --highlights --seconds 12",
+    "pong.gif": "record pretrained --highlights --seconds 15",
     "weights.png": "weights pretrained",
     "gridworld.gif": "gridworld",
 }
@@ -19,7 +19,7 @@ def draw(name, *words):
     out = IMAGES / name
     if pgpong([*words, "--out", str(out)]):
         raise SystemExit(f"Could not draw {name}")
-    if out.suffix == ".png":  # A third of the size, and it looks the same.
+    if out.suffix == ".png":  # It is smaller so, and looks the same.
         Image.open(out).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(out)
 
 

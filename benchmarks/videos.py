@@ -93,7 +93,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         package = timed(*python, "-c", "import pgpong; print(pgpong.__path__[0])")[2].strip()
         agent = Path(package, "pretrained/best.pkl")
-        timed(*old, "train", "--steps", "150k", "--out", "run")
+        timed(*old, "train", "--steps", "300k", "--out", "run")
         compare(old, agent)
         weigh(agent)
         pace_windows(pgpong.load(agent))

@@ -47,8 +47,7 @@ class Side:
         lines = textwrap.wrap(name, 11, max_lines=3, placeholder="…")
         for line, words in enumerate(lines):
             canvas.text(x, 5 + 11 * line, words, colour, 10)
-        steps = f", {names.age(agent.steps)} steps" if agent.steps else ""
-        canvas.text(x, 8 + 11 * len(lines), agent.settings.recipe + steps, FAINT)
+        canvas.text(x, 8 + 11 * len(lines), names.summary(agent), FAINT)
 
     def draw(self, game: Pong) -> None:
         canvas, x, agent = self.canvas, self.x, self.agent

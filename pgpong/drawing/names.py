@@ -14,13 +14,24 @@ def age(steps: int) -> str:
     return str(steps)
 
 
+def own_name(agent: Agent) -> str:
+    """Its run's, or else its file's."""
+    return _parts(agent)[-1]
+
+
+def summary(agent: Agent) -> str:
+    """A 2016 file does not say how long it was trained."""
+    recipe = agent.settings.recipe
+    return f"{recipe}, {age(agent.steps)} steps" if agent.steps else recipe
+
+
 def own_names(agent: Agent, other: Agent) -> tuple[str, str]:
-    """Each one's run or file. If that is the same for both, the folders in which they differ."""
+    """Where the two have the same name, the folders in which they differ stand for them."""
     first, second = _parts(agent), _parts(other)
     for ours, theirs in zip(reversed(first), reversed(second), strict=False):
         if ours != theirs:
             return ours, theirs
-    return first[-1], second[-1]
+    return own_name(agent), own_name(other)
 
 
 def _parts(agent: Agent) -> tuple[str, ...]:

@@ -80,7 +80,7 @@ def draw_moves(part: SubFigure, answers: list[Answers]) -> None:
         "it goes down": DOWN,
         "its paddle": PLAYER,
     }
-    patches = [Patch(color=colour, label=words) for words, colour in key.items()]
+    patches = [Patch(fc=colour, ec="0.5", label=words) for words, colour in key.items()]
     axes.legend(handles=patches, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 
 

@@ -1,8 +1,7 @@
 """`plot`: learning curves, of the score against the computer and of the rating from duels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from os.path import commonprefix
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,39 +11,16 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 from pgpong.options.checks import in_use
 from pgpong.options.numbers import Where
 from pgpong.plots.figures import Figure
-from pgpong.sparse import Floats
+from pgpong.plots.measures import MEASURES, Curve, played
 from pgpong.storage.folder import RunFolder
 from pgpong.storage.history import History, Table
-from pgpong.system.errors import PgpongError
 from pgpong.system.output import printable
 
 MOST_DOTS = 3000
+RATING_NOISE = 50  # The axis spans at least this each way, or luck would look like progress.
 LOG_FROM_STEPS = 3e6  # Past this, a linear axis would squash all the learning against its edge.
 
-
-class Curve(NamedTuple):
-    table: Table  # It has the steps and the seconds of each value.
-    values: Floats
-
-
-def score_curve(history: History) -> Curve | None:
-    return Curve(history.points, history.scores()) if history.has_points else None
-
-
-def rating_curve(history: History) -> Curve | None:
-    return Curve(history.duels, history.ratings()[1]) if len(history.duels) else None
-
-
-type Measure = Callable[[History], Curve | None]
 type Groups = Mapping[str, Sequence[History]]  # Each is a run, or several seeds of one.
-
-MEASURES: dict[str, Measure] = {"score": score_curve, "rating": rating_curve}
-
-
-def played(folder: RunFolder, history: History) -> History:
-    if not any(measure(history) for measure in MEASURES.values()):
-        raise PgpongError(f"{folder.path} has no points to show yet. Train it for a little longer.")
-    return history
 
 
 def find_runs(names: Sequence[Where]) -> list[RunFolder]:
@@ -131,6 +107,8 @@ def _draw_measure(axes: Axes, name: str, groups: Groups, column: str, size: floa
             _draw_band(axes, curves, column, size, f"C{index}")
     axes.axhline(0, color="0.3", linewidth=1, linestyle="--")
     if name == "rating":
+        axes.update_datalim([(0, -RATING_NOISE), (0, RATING_NOISE)], updatex=False)
+        axes.autoscale_view()
         axes.set_ylabel("rating, from duels (Elo)\n0 is its first rival; 400 wins 10 to 1")
         return
     axes.set(ylim=(-22, 22), yticks=[-21, -14, -7, 0, 7, 14, 21])
@@ -181,5 +159,6 @@ def _finish(axes: Axes, label: str, steps: float) -> None:
         axes.set_xlim(left=0)
     axes.xaxis.set_major_formatter(EngFormatter(sep="") if label == "steps" else "{x:g}")
     axes.set_xlabel(label)
+    axes.tick_params(labelbottom=True)
     axes.grid(alpha=0.2)
     axes.spines[["top", "right"]].set_visible(False)

@@ -4,8 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from pgpong import policy
-from pgpong.convolution import CHANNELS, LAYERS, dense_forward
+from pgpong.convolution import CHANNELS, LAYERS, convolve
 from pgpong.evaluation.agent import Agent
 from pgpong.frames import SIDE
 from pgpong.sparse import Floats, Inputs
@@ -35,12 +34,12 @@ def draw(part: SubFigure, agent: Agent, x: Inputs) -> None:
     step = int((x.values @ ((column > 0.65) & (column < 0.8))).argmax())
     image = np.zeros(CHANNELS * SIDE * SIDE, np.float32)
     image[x.columns] = x.values[step]
-    layers, _ = dense_forward(weights, np.moveaxis(image.reshape(1, CHANNELS, SIDE, SIDE), 1, -1))
-    frames, *maps, hidden = (layer[0] for layer in layers)
+    layers = convolve(weights, np.moveaxis(image.reshape(1, CHANNELS, SIDE, SIDE), 1, -1))
+    frames, *maps = (layer[0] for layer in layers)
 
     part.suptitle("In its weights: the filters, and what they make of one frame", weight="bold")
-    heights = [2, 1.5, *(1.6 for _ in maps), 0.5]
-    top, second, *middle, bottom = part.subplots(len(heights), 1, height_ratios=heights)
+    heights = [2, 1.5, *(1.6 for _ in maps)]
+    top, second, *below = part.subplots(len(heights), 1, height_ratios=heights)
     _tiles(top, np.moveaxis(frames, -1, 0), "A frame, and the one before", across=CHANNELS)
     name, (size, _, count) = next(iter(LAYERS.items()))
     kernels = weights[name].reshape(size, size, CHANNELS, count).transpose(2, 3, 0, 1)
@@ -48,11 +47,6 @@ def draw(part: SubFigure, agent: Agent, x: Inputs) -> None:
         f"Layer 1's {count} filters: for this frame and, below, the last. Red excites, blue calms."
     )
     _tiles(second, kernels.reshape(-1, size, size), title, signed=True, across=count)
-    for number, (axes, layer) in enumerate(zip(middle, maps, strict=True), 1):
+    for number, (axes, layer) in enumerate(zip(below, maps, strict=True), 1):
         title = f"Layer {number}: bright where a filter fires ({len(layer)} × {len(layer)})"
         _tiles(axes, np.moveaxis(layer, -1, 0), title, across=min(ACROSS, layer.shape[-1] // 2))
-    preferences = agent.learner.preferences(agent.network.forward(x)[1][step])
-    move = agent.settings.moves[int(policy.best(preferences))]
-    bottom.imshow(hidden[None], "magma", aspect="auto")
-    bottom.set_title(f"The {len(hidden)} hidden units. Together they choose: {move}", size=10)
-    bottom.axis("off")

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from pgpong.convolution import ConvNetwork
+from pgpong.drawing import names
 from pgpong.evaluation.agent import Agent
 from pgpong.evaluation.matches import Match
 from pgpong.evaluation.variant import Variant
@@ -26,14 +27,15 @@ def seen_in_play(agent: Agent) -> Inputs:
 
 def weights_figure(agent: Agent) -> Figure:
     if issubclass(NETWORKS[agent.settings.network], ConvNetwork):
-        draw_weights, rows = filters.draw, 2.4
+        draw_weights, rows = filters.draw, 2.3
     else:
         draw_weights, rows = offsets.draw if agent.settings.offsets else units.draw, 1
     answers = behaviour.answers(agent)
     heights = [1, rows] if answers[0].values is None else [1, 1, rows]
 
     figure = Figure((WIDTH, ROW * sum(heights)), layout="constrained")
-    figure.supxlabel(printable(agent), size=9, color="0.3", parse_math=False)
+    caption = printable(f"{names.own_name(agent)} ({names.summary(agent)})")
+    figure.supxlabel(caption, size=9, color="0.3", parse_math=False)
     grid = figure.add_gridspec(len(heights), height_ratios=heights)
     moves, *values, weights = (figure.add_subfigure(grid[row]) for row in range(len(heights)))
     behaviour.draw_moves(moves, answers)

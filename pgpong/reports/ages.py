@@ -25,20 +25,23 @@ class Row(NamedTuple):
 class Comparison(NamedTuple):
     rows: list[Row]
     tournament: Tournament
+    score_title: str
     score_method: str
 
 
 def compare(agents: Sequence[Agent], best: Score, history: History) -> Comparison:
     """The effort grows with the number of games in `best`, the score of the run's best agent."""
     games = len(best.scores)
-    table = tournament(agents, points=max(2, games // 3))
+    table = tournament(agents, points=max(2, games // 4))
     if history.has_points:
         scores = [training_score(history, agent.steps) for agent in agents]
-        method = "Scores are from its points in training at that age, when it was still exploring."
+        title = "Training score"
+        method = "Training tries out moves, so it scores below the games above."
     else:
         few = math.ceil(games / 10)
         played = [best if agent is best.agent else evaluate(agent, few) for agent in agents]
         scores = [float(np.mean(score.scores)) for score in played]
+        title = "Score"
         method = f"Scores are means of whole games: {games} for the best agent, {few} for the rest."
 
     rows = []
@@ -46,7 +49,7 @@ def compare(agents: Sequence[Agent], best: Score, history: History) -> Compariso
         won, lost = table.points[i].tolist(), table.points[:, i].tolist()
         points = [None if i == j else (won[j], lost[j]) for j in range(len(agents))]
         rows.append(Row(names.age(agent.steps), f"{score:+.1f}", table.rating_text(i), points))
-    return Comparison(rows, table, method)
+    return Comparison(rows, table, title, method)
 
 
 def training_score(history: History, steps: int) -> float:

@@ -16,7 +16,7 @@ from pgpong.evaluation.scoring import evaluate, game_seeds
 from pgpong.evaluation.variant import Variant
 from pgpong.options.checks import FIELDS, in_use, typed
 from pgpong.options.numbers import Where, Whole, path
-from pgpong.plots.curves import played
+from pgpong.plots.measures import played
 from pgpong.reports import pictures
 from pgpong.reports.ages import MOST_AGES, compare
 from pgpong.storage.folder import RunFolder

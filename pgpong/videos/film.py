@@ -23,7 +23,7 @@ class Film:
         check_output(out, tuple(RATES))
         self.out, self.rate = out, RATES[out.suffix.lower()]
         self.stride = ATARI_RATE // self.rate  # The Atari's frames to one of the video's.
-        self.seconds = None if seconds is None else number("seconds", seconds, float, 0.05, 1e6)
+        self.seconds = None if seconds is None else number("seconds", seconds, float, 0.05)
 
     def of_game(
         self, frames: Iterable[object], game: Pong, draw: Callable[[], Canvas]

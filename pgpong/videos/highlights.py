@@ -19,7 +19,7 @@ from pgpong.options.numbers import Whole
 from pgpong.videos.film import ATARI_RATE, Film, Seconds
 
 # In the Atari's frames.
-LONGEST = 10 * ATARI_RATE  # Of a longer rally, only the end is shown.
+LONGEST = 7 * ATARI_RATE  # Of a longer rally, only the end is shown.
 SHORTEST = 2 * ATARI_RATE  # Less than this is no use to a viewer.
 PAUSE = ATARI_RATE // 2  # After the point, to see the score change.
 

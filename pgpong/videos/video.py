@@ -1,6 +1,7 @@
 """Videos of whole games: a player against the computer, or two agents against each other."""
 
 import base64
+import html
 import tempfile
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -11,7 +12,7 @@ from pgpong.drawing.canvas import Pixels
 from pgpong.drawing.duel import DuelScene
 from pgpong.drawing.scene import Scene
 from pgpong.evaluation.agent import Agent, Player
-from pgpong.evaluation.matches import Duel, Match
+from pgpong.evaluation.matches import Duel, Match, name_of
 from pgpong.evaluation.scoring import Score
 from pgpong.evaluation.variant import Variant
 from pgpong.options.checks import checked
@@ -44,12 +45,11 @@ def record_duels(
     agent: Agent,
     other: Agent,
     seeds: range,
-    variant: Variant | str,
+    variant: Variant,
     out: Path,
     seconds: Seconds = None,
 ) -> Score:
     """A game that `seconds` cuts short counts only for its points."""
-    variant = Variant.of(agent, env=variant) if isinstance(variant, str) else variant
     film, game = Film(out, seconds), variant.two_player_pong()
     score = Score(agent, variant, seeds[0], [], other)
 
@@ -72,6 +72,7 @@ class Clip:
     """An MP4 in memory. A notebook shows it as a video."""
 
     mp4: bytes = field(repr=False)
+    caption: str
 
     @classmethod
     def of(
@@ -80,17 +81,20 @@ class Clip:
         seconds: Seconds,
         seed: Whole,
         saliency: bool,
-        variant: Variant | str | None,
+        variant: Variant,
     ) -> Clip:
-        variant = variant if isinstance(variant, Variant) else Variant.of(player, env=variant)
-        return cls.made_by(lambda out: record(player, out, seconds, seed, variant, True, saliency))
+        name = player if isinstance(player, Agent) else name_of(player)
+        return cls.made_by(
+            lambda out: record(player, out, seconds, seed, variant, saliency=saliency),
+            f"{name}, playing {variant}",
+        )
 
     @classmethod
-    def made_by(cls, recorder: Callable[[Path], None]) -> Clip:
+    def made_by(cls, recorder: Callable[[Path], None], caption: str) -> Clip:
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder, "game.mp4")
             recorder(out)
-            return cls(out.read_bytes())
+            return cls(out.read_bytes(), caption)
 
     def save(self, out: Where) -> Path:
         with explaining_system_errors():
@@ -101,4 +105,4 @@ class Clip:
     def _repr_html_(self) -> str:
         source = "data:video/mp4;base64," + base64.b64encode(self.mp4).decode()
         manner = 'controls autoplay muted loop playsinline style="max-width:100%"'
-        return f'<video {manner} src="{source}"></video>'
+        return f'<video {manner} src="{source}"></video><p>{html.escape(self.caption)}</p>'

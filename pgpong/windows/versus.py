@@ -104,11 +104,10 @@ class Contest:
         canvas.text(4, HEIGHT + 22, level_keys + "F: full screen     Esc: quit", FAINT)
 
 
-def versus(agents: Sequence[Agent], level: Whole, seed: int, variant: Variant | str) -> None:
+def versus(agents: Sequence[Agent], level: Whole, seed: int, variant: Variant) -> None:
     """An agent that has had no training is no opponent, unless it is the only one."""
     by_age = {agent.steps: agent for agent in agents if agent.steps or agent is agents[-1]}
     levels = [by_age[steps] for steps in sorted(by_age)]
-    variant = Variant.of(levels[-1], env=variant) if isinstance(variant, str) else variant
     first = number("level", level, int, 1, len(levels))
     with opened(f"you against {agents[-1].name}", (WIDTH, HEIGHT + FOOTER)) as window:
         contest = Contest(window, levels, first, variant)

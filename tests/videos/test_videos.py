@@ -122,6 +122,7 @@ def test_show_gives_a_notebook_a_video_of_any_player():
 
     clip = pgpong.show(Still(), seconds=0.5)
     assert base64.b64decode(re.search(r'base64,([^"]*)', clip._repr_html_())[1]) == clip.mp4
+    assert "Still, playing ALE/Pong-v5" in clip._repr_html_()
     assert count(next(frames_of(clip.save("still.mp4"))), BROWN) > 90_000
 
 
@@ -154,8 +155,8 @@ def test_highlights_are_the_long_rallies_and_the_comebacks():
     dull = Rally(0, 150, 1, [0.1, 0.2])
     long = Rally(200, 1200, 1, [0.1, 0.2])
     comeback = Rally(1300, 1500, 1, [0, -0.8, 0.9])
-    chosen = highlights.choose([dull, long, comeback], frames=900)
-    assert chosen == [(long, range(600, 1200)), (comeback, range(1300, 1500))]
+    chosen = highlights.choose([dull, long, comeback], frames=700)
+    assert chosen == [(long, range(780, 1200)), (comeback, range(1300, 1500))]
 
 
 def test_highlights_fit_their_time_and_keep_their_order():
