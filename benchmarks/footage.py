@@ -66,11 +66,9 @@ def rallies(played):
 def hits(played):
     """The steps at which the ball turns back from the agent's paddle."""
     x = {t: step.ball[0] for t, step in enumerate(played) if step.ball[0] < PADDLES["agent"]}
-    return [
-        t
-        for (earlier, t), (_, later) in pairwise(pairwise(x))
-        if x[earlier] <= x[t] > x[later] > 60
-    ]
+    moves = [(t, x[later] - x[t]) for t, later in pairwise(x) if x[later] != x[t]]
+    turns = [t for (_, before), (t, after) in pairwise(moves) if before > 0 > after]
+    return [t for t in turns if x[t] > 60 and x.get(t + 2, 0) > 50]  # Not a miss, and a new serve.
 
 
 def new_figure(height, layout="constrained"):
