@@ -19,18 +19,20 @@ from pgpong.drawing.palette import (
     index,
 )
 from pgpong.evaluation.agent import Agent
-from pgpong.frames import SIDE
+from pgpong.frames import SIDE, Frame
 
 NOW, BEFORE = WHITE, YELLOW
 DIM_NOW, DIM_BEFORE = blend(BACKGROUND, NOW, 3 / 11), blend(BACKGROUND, BEFORE, 3 / 11)
 GAP = FAINT
+VIEW = 80  # The side of the small court, however fine the real one is.
+ZOOM = VIEW / SIDE
 
 
 def draw(canvas: Canvas, x: int, y: int, agent: Agent) -> None:
     names = ("now", "a step ago") if agent.settings.stack else ("just appeared", "just vanished")
     if not agent.settings.offsets:
         _draw_places(canvas, x, y, agent, NOW, BEFORE)
-        _draw_key(canvas, x + SIDE + 5, y, [(NOW, 4, 4, names[0]), (BEFORE, 4, 4, names[1])])
+        _draw_key(canvas, x + VIEW + 5, y, [(NOW, 4, 4, names[0]), (BEFORE, 4, 4, names[1])])
         return
 
     _draw_places(canvas, x, y, agent, DIM_NOW, DIM_BEFORE)
@@ -43,7 +45,7 @@ def draw(canvas: Canvas, x: int, y: int, agent: Agent) -> None:
         (DIM_NOW, 7, 7, f"a square that one\n{cells[0]}"),
         (DIM_BEFORE, 7, 7, f"a square that one\n{cells[1]}"),
     ]
-    _draw_key(canvas, x + SIDE + 5, y, key)
+    _draw_key(canvas, x + VIEW + 5, y, key)
 
 
 def _draw_places(
@@ -58,15 +60,19 @@ def _draw_places(
     view = np.full((SIDE, SIDE), index(BLACK), np.uint8)
     view[channels[1] != 0] = index(second)  # Without `split`, a pixel that vanished is -1.
     view[channels[0] > 0] = index(first)
-    canvas.picture(x, y, view)
+    nearest = np.arange(VIEW) * SIDE // VIEW
+    canvas.picture(x, y, view.take(nearest, axis=0).take(nearest, axis=1))
 
 
 def _draw_offsets(canvas: Canvas, x: int, y: int, agent: Agent) -> None:
     """A dot for each spot, and a line for each two that are within reach of a grid."""
     actor = agent.actor
     assert actor.now is not None
-    now: list[Point] = [(x + u + 0.5, y + v + 0.5) for u, v in actor.now.spots]
-    before: list[Point] = [(x + u + 0.5, y + v + 0.5) for u, v in actor.before.spots]
+
+    def centres(frame: Frame) -> list[Point]:
+        return [(x + ZOOM * (u + 0.5), y + ZOOM * (v + 0.5)) for u, v in frame.spots]
+
+    now, before = centres(actor.now), centres(actor.before)
     cells = actor.encoder.offsets[inputs.pairs(actor.now, actor.before)]
     grids = (cells >= 0).sum(axis=1).tolist()
     for count, ends in sorted(zip(grids, combinations(now + before, 2), strict=True)):

@@ -38,9 +38,8 @@ def write_video(pictures: Iterable[Pixels], out: Path, rate: int) -> None:
 
 
 def _gif_frames(pictures: Iterable[Pixels]) -> Iterator[av.VideoFrame]:
-    argb = np.zeros(
-        (256, 4), np.uint8
-    )  # The unused, clear entries mark pixels that did not change.
+    # The unused, clear entries mark pixels that did not change.
+    argb = np.zeros((256, 4), np.uint8)
     argb[: len(PALETTE)] = np.insert(PALETTE, 0, 255, axis=1)
     for pixels in pictures:
         yield av.VideoFrame.from_ndarray((pixels, argb), "pal8")

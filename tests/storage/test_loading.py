@@ -12,6 +12,7 @@ from conftest import DATA, python, saved
 from pong_2016 import preprocess
 
 import pgpong
+from pgpong import checkpoint
 from pgpong.storage import reading
 
 RNG = np.random.default_rng(0)
@@ -88,7 +89,7 @@ BAD = {
     "3 actions": {"W1": W1, "W2": np.ones((3, 4))},
     "three layers": MODEL | {"W3": W2},
     "biases": MODEL | {"b1": W2},
-    "newer": FIELDS | {"format": 3},
+    "newer": FIELDS | {"format": checkpoint.FORMAT + 1},
     "wrong shape": FIELDS | {"weights": MODEL},
     "no proper 'steps'": FIELDS | {"steps": None},
     "--env cannot be": FIELDS | {"settings": FIELDS["settings"] | {"env": "Breakout"}},
