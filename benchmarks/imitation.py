@@ -10,7 +10,8 @@ from teachers import TEACHERS
 import pgpong
 
 OUT, SEEDS, EVERY = Path("checkpoints/imitation"), range(110, 120), 10_000
-PLAIN = {"average": 0, "rate_halves": 50_000}  # A gentle rate, and the weights as they are.
+# A gentle rate, and the weights as they are.
+PLAIN = {"average": 0, "rate_halves": 50_000, "last_move": True}
 
 
 def train(teacher, seed, steps):

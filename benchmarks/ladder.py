@@ -14,7 +14,7 @@ import pgpong
 
 SEEDS, GAMES = 5, 6
 AGES = [(100_000, 100, slice(0, 5)), (300_000, 120, slice(4, 8))]  # Steps, first seed and rungs.
-BEYOND = {"rate_halves": 0, "last_move": False, "average": 0, "self_play": 0}  # On no rung.
+BEYOND = {"rate_halves": 0, "average": 0, "self_play": 0}  # On no rung.
 IDEAS = {  # The settings that turn each idea off.
     "places": {"split": False, "pools": (1,)},
     "offsets": {"offsets": ()},

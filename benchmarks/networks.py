@@ -5,7 +5,7 @@ import sys
 import pgpong
 
 PLAIN = {"self_play": 0, "average": 0}  # Against the computer, with the weights as they are.
-DENSE = PLAIN | {"rate_halves": 50_000}
+DENSE = PLAIN | {"rate_halves": 50_000, "last_move": True}
 VARIANTS = {
     "places": DENSE | {"offsets": (), "pools": (2, 4, 8, 16)},  # Alone, they need finer grids.
     "offsets": DENSE,

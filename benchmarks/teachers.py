@@ -48,7 +48,7 @@ class LatePong(Pong):
 
 def practised():
     """Like a person, it has always been slow, and has learned to allow for that."""
-    settings = Settings(seed=1000, rate_halves=50_000, average=0)
+    settings = Settings(seed=1000, rate_halves=50_000, average=0, last_move=True)
     run, rng = loop.Run.start(settings, actor_critic), np.random.default_rng(0)
     games = [LatePong(ENV) for _ in range(run.settings.games)]
     for game in games:

@@ -68,7 +68,7 @@ class Settings:
     offsets: tuple[int, ...] = setting(
         (1, 2, 4, 8), "cell sizes of the offsets; 0 is none", 0, 80, before=(), shapes=True)
     reach: int = setting(8, "cells each way in a grid of offsets", 1, 80, shapes=True)
-    last_move: bool = setting(True, "tell the network its last move", before=False, shapes=True)
+    last_move: bool = setting(False, "tell the network its last move", shapes=True)
 
     # The network
     network: str = setting("dense", "two plain layers, or convolutions first", shapes=True)

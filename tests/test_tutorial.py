@@ -20,7 +20,7 @@ from pgpong.learners import actor_critic, reinforce
 from pgpong.play import Rollout
 from pgpong.sparse import Inputs, InputTable
 
-LEFT_OUT = {"last_move": False, "rate_halves": 0}  # What `fast` has, and pong_fast.py does without.
+LEFT_OUT = {"rate_halves": 0}  # What `fast` has, and pong_fast.py does without.
 
 
 @pytest.mark.parametrize(("name", "most"), [("pong_2016.py", 140), ("pong_fast.py", 225)])

@@ -36,11 +36,6 @@ def name_of(player: Player) -> str:
     return name if isinstance(name, str) else type(player).__name__
 
 
-def has_luck(game: Pong) -> bool:
-    """Whether the same moves can make different games."""
-    return game.stickiness > 0 or game.fewest_frames < game.most_frames
-
-
 def describe(player: Player) -> str:
     return repr(player) if isinstance(player, Agent) else name_of(player)
 
@@ -55,7 +50,7 @@ class Match:
         self.game, self.player, self._steer = game, _seated(player, right_rng), steer
         game.start(game_rng)
         # Where nothing is left to chance, the papers begin with a wait of random length.
-        self._no_ops = 0 if has_luck(game) else int(game_rng.integers(1, MOST_NO_OPS + 1))
+        self._no_ops = 0 if game.has_luck else int(game_rng.integers(1, MOST_NO_OPS + 1))
         game.wait(self._no_ops)
         self._scored_at: dict[tuple[int, int], int] = {(0, 0): 0}  # The frame of each new score.
 

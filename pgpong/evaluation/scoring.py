@@ -10,7 +10,7 @@ from pgpong.atari.emulator import Pong, Result
 from pgpong.atari.two_players import TwoPlayerPong
 from pgpong.evaluation.agent import Agent, Player
 from pgpong.evaluation.intervals import interval, with_margin
-from pgpong.evaluation.matches import Duel, Match, Played, describe, has_luck, is_ours, name_of
+from pgpong.evaluation.matches import Duel, Match, Played, describe, is_ours, name_of
 from pgpong.evaluation.variant import Variant
 from pgpong.options.checks import checked
 from pgpong.options.numbers import Whole, number, worker_count
@@ -53,7 +53,7 @@ class Score:
 
         No-ops lead to so few games that one score for all of those met says nothing of the rest.
         """
-        if len(set(self.scores)) == 1 and not has_luck(self.variant.pong()):
+        if len(set(self.scores)) == 1 and not self.variant.pong().has_luck:
             return self.scores
         return self.fingerprints
 

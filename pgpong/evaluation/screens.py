@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgpong import frames
-from pgpong.frames import Screen
+from pgpong.frames import BACKGROUND, Screen
 from pgpong.system.errors import PgpongError
 
 SHAPES = ((210, 160, 3), (210, 160), (210, 160, 1))
 GREEN = 1  # In RGB and BGR alike. The brighter of two frames would lose a paddle's ends in red.
-BACKGROUND = (12, 80)
 WALL = (200, 80)
 MOST_LIT = 160  # The paddles and the ball light 34 pixels of a court, and more in a pooled frame.
 FAINTEST = 0.002  # Colours closer than this share are one: a byte's smallest step is twice that.

@@ -21,7 +21,7 @@ from pgpong.sparse import Floats, Indices, Inputs
 
 DEFAULTS = Settings(
     recipe="dqn", batch_doubles=0, learning_rate=1e-3, rate_halves=30_000, passes=4,
-    self_play=0.0, average=0.0,
+    last_move=True, self_play=0.0, average=0.0,
 )  # fmt: skip
 USES = (
     "minibatch", "passes", "replay", "target_every", "double", "lookahead", "epsilon",

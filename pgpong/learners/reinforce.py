@@ -17,7 +17,7 @@ from pgpong.sparse import Floats, Indices, Inputs, Rows
 
 DEFAULTS = Settings(
     recipe="classic", moves=("up", "down"), games=10, rollout=0, batch_doubles=0, overlap=False,
-    split=False, pools=(1,), offsets=(), last_move=False, hidden=200, mirror=False,
+    split=False, pools=(1,), offsets=(), hidden=200, mirror=False,
     gamma=0.99, learning_rate=1e-4, rate_halves=0, rms_decay=0.99,
     self_play=0.0, average=0.0,
 )  # fmt: skip

@@ -45,11 +45,8 @@ def train(
     `on_batch` is called with the run's `Progress` after each batch.
     Ctrl-C saves, and then raises `KeyboardInterrupt`.
     """
-    budget, fresh, quiet = (
-        Budget.of(steps, minutes, hours),
-        switch("fresh", fresh),
-        switch("quiet", quiet),
-    )
+    budget = Budget.of(steps, minutes, hours)
+    fresh, quiet = switch("fresh", fresh), switch("quiet", quiet)
     if not (on_batch is None or callable(on_batch)):
         raise PgpongError(f"on_batch must be a function, not {shown(on_batch)}.")
     if worker_count(workers, 1):
@@ -63,9 +60,8 @@ def train(
 
     run, notes = None, []
     sources: Checkpoint = {"started_from": origin}
-    if fresh or not (
-        folder.latest.exists() or folder.read_if_started()
-    ):  # Refuse a mistake before the lock makes the folder.
+    # Refuse a mistake before the lock makes the folder.
+    if fresh or not (folder.latest.exists() or folder.read_if_started()):
         run = start.new_run(start.new_settings(settings, parent), parent)
         sources["opponent_settings"] = start.seat_opponent(run)
         notes += [teacher.teach(run)] if teacher else []

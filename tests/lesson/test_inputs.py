@@ -10,7 +10,7 @@ from pgpong.learners import LEARNERS
 from pgpong.options.checks import choose_settings
 from pgpong.sparse import InputTable
 
-PLACES = {"offsets": 0, "last_move": False}
+PLACES = {"offsets": 0}
 
 
 def encoder(**settings):
@@ -70,7 +70,7 @@ def test_offsets_are_the_same_at_every_height_and_places_are_not():
 
 
 def test_no_two_grids_share_an_input_and_the_last_move_has_its_own():
-    both, empty = encoder(), Frame(np.zeros((80, 80), bool))
+    both, empty = encoder(last_move=True), Frame(np.zeros((80, 80), bool))
     moves = [both.encode(empty, empty, move).columns for move in range(3)]
     groups = [
         set(np.unique(grid).tolist()) - {-1} for grid in (*both.places.T, *both.offsets.T, *moves)

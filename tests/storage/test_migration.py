@@ -36,7 +36,7 @@ def test_a_format_1_run_reaches_the_weights_that_it_would_have(recipe, resumed):
     assert all(np.allclose(w, then[name], atol=2e-4) for name, w in after["weights"].items())
 
 
-@pytest.mark.parametrize("name", ["format-1/early", "format-1/dqn", "format-2"])
+@pytest.mark.parametrize("name", ["format-1/early", "format-1/dqn", "format-2", "format-3"])
 def test_a_released_run_keeps_its_settings_and_history(name):
     folder = Path(shutil.copytree(DATA / name, "run"))
     before = saved(folder / "latest.pkl")
