@@ -81,12 +81,6 @@ def convolve_backward(weights: Weights, maps: list[Floats], d_map: Floats) -> We
     return gradient
 
 
-def dense_forward(weights: Weights, images: Floats) -> tuple[list[Floats], Floats]:
-    maps = convolve(weights, images)
-    hidden = np.maximum(maps[-1].reshape(len(images), -1) @ weights["W1"], 0)
-    return [*maps, hidden], hidden @ weights["W2"]
-
-
 @dataclass
 class ConvNetwork(Network):
     """Two convolutions, and on their output the layers of the plain network."""

@@ -30,10 +30,7 @@ def summarise(trials: list[Trial], out: Path) -> None:
         for trial in group:
             saved, score = RunFolder(trial.folder).read(), read_score(trial.folder)
             history = History(saved)
-            row, points = history.beats_computer(), history.points
-            win = (
-                () if row is None else (int(points["steps"][row]), round(points["seconds"][row], 1))
-            )
+            win = _first_win(history)
             text = "'" + name if name.lstrip().startswith(tuple("=+-@")) else name  # Not a formula.
             facts = [saved["settings"]["seed"], saved["steps"], score["mean"], score["games"]]
             rows.writerow([printable(text), *facts, *(win or ("", ""))])
@@ -43,14 +40,8 @@ def summarise(trials: list[Trial], out: Path) -> None:
                 histories.setdefault(name, []).append(history)
         medians = map(statistics.median, zip(*wins, strict=True))
         each = " ".join(f"{score:+.1f}" for score in scores)
-        lines.append(
-            [
-                name,
-                with_margin(scores),
-                each,
-                *(f"{m:,.0f}" if m < math.inf else "-" for m in medians),
-            ]
-        )
+        to_win = [f"{median:,.0f}" if median < math.inf else "-" for median in medians]
+        lines.append([name, with_margin(scores), each, *to_win])
 
     say(table(["Variant", "Score", "Each seed", "Steps to win", "Seconds"], lines))
     say("Score: the mean over seeds, with its 95% interval.")
@@ -62,6 +53,13 @@ def summarise(trials: list[Trial], out: Path) -> None:
     if histories:
         figures.save(curves.score_figure(histories), out / "curves.png")
         say(f"Wrote {out / 'curves.png'}")
+
+
+def _first_win(history: History) -> tuple[int, float] | None:
+    """The steps and the seconds until it won most of its recent points."""
+    if (row := history.beats_computer()) is None:
+        return None
+    return int(history.points["steps"][row]), round(history.points["seconds"][row], 1)
 
 
 def _keep_earlier(out: Path, results: bytes) -> None:

@@ -42,13 +42,8 @@ def run_trial(stop: Event, trial: Trial) -> Files:
 
     try:
         if not stop.is_set():
-            flags: dict[str, Any] = {
-                "out": trial.folder,
-                "steps": trial.steps,
-                "workers": 0,
-                "quiet": True,
-            }
-            train(on_batch=on_batch, **flags, **trial.settings)
+            flags: dict[str, Any] = {"out": trial.folder, "steps": trial.steps, **trial.settings}
+            train(on_batch=on_batch, workers=0, quiet=True, **flags)
         if not stop.is_set():
             _score(stop, trial)
     except KeyboardInterrupt:  # Ctrl-C reached this worker too: let no other trial begin.
