@@ -9,6 +9,7 @@ from ast import literal_eval
 from pathlib import Path
 
 from champion import FIRST_SEED, share
+from strangers import Forecaster
 
 import pgpong
 from pgpong import checkpoint
@@ -19,8 +20,7 @@ POINTS = 200
 
 
 def main(run, steps, *changes):
-    start = Path(run, "latest.pkl")
-    saved = load_checkpoint(start)
+    saved = load_checkpoint(Path(run, "latest.pkl"))
     for change in changes:
         name, _, value = change.partition("=")
         saved["settings"][name] = literal_eval(value)
@@ -29,7 +29,7 @@ def main(run, steps, *changes):
         fork.write_bytes(checkpoint.to_bytes(saved))
         pgpong.train(out=folder, steps=steps, quiet=True)
         print(pgpong.evaluate(fork, games=GAMES, seed=FIRST_SEED))
-        print(f"Against the agent that it was: {share(fork, start, POINTS)}")
+        print(f"Against forecaster: {share(fork, Forecaster(), POINTS)}")
 
 
 if __name__ == "__main__":
