@@ -93,13 +93,13 @@ class Encoder:
         x = np.zeros(self.size + 1, np.int8)  # OUT_OF_REACH lands on the spare, at the end.
 
         pixels = self.pixels(now, before)
-        x[self.places.take(pixels, axis=0)] = 1  # `a.take(i, axis=0)` is `a[i]`, only quicker.
+        x.put(self.places.take(pixels, axis=0), 1)  # `x[places[pixels]] = 1`, only quicker.
         if not settings.split:  # As in 2016: one input a pixel, which is -1 if it vanished.
             vanished = pixels[pixels >= PIXELS]
-            x[self.places.take(vanished, axis=0)] = -1
+            x.put(self.places.take(vanished, axis=0), -1)
 
         if settings.offsets:
-            x[self.offsets.take(pairs(now, before), axis=0)] = 1
+            x.put(self.offsets.take(pairs(now, before), axis=0), 1)
         if settings.last_move and last_move is not None:
             x[self.first_move + last_move] = 1
         return Inputs.of(x[:-1])

@@ -55,7 +55,7 @@ class Mirrored(Network):
         self.plain = self.kind(self.weights)
 
     def forward(self, x: Inputs) -> tuple[Any, Floats]:
-        reflection = Inputs(self.flip[x.columns], x.values)
+        reflection = Inputs(self.flip.take(x.columns), x.values)
         upright, outputs = self.plain.forward(x)
         upside_down, reflected_outputs = self.plain.forward(reflection)
         return (upright, upside_down, reflection), outputs + reflected_outputs.dot(self.swap)

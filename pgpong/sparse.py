@@ -24,8 +24,8 @@ class Inputs(NamedTuple):
     @classmethod
     def of(cls, dense: NDArray[Any]) -> Self:
         """From all of one step's inputs, in a vector."""
-        columns = (dense != 0).nonzero()[0]
-        return cls(columns, dense[columns].astype(np.float32))
+        columns = dense.astype(bool).nonzero()[0]
+        return cls(columns, dense.take(columns).astype(np.float32))
 
 
 class Rows(NamedTuple):
