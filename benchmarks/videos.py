@@ -20,7 +20,7 @@ from pgpong.evaluation.variant import Variant
 COMMANDS = {
     "A whole game": "record AGENT --out video.mp4",
     "With saliency": "record AGENT --saliency --out video.mp4",
-    "A duel": "versus AGENT run --games 1 --out video.mp4",
+    "A duel": "versus AGENT run --out video.mp4",
     "report": "report run",
 }
 LENGTHS = (10, 120)  # Seconds of video, for the memory.

@@ -1,6 +1,8 @@
 """Writing pictures to a GIF or an MP4 one at a time, so that memory stays flat."""
 
+import itertools
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import av
@@ -12,7 +14,8 @@ from pgpong.sparse import Indices
 from pgpong.system.files import replacing
 
 # Flat colours that hardly move need none of x264's slow searches, nor its rate control.
-H264 = {"preset": "ultrafast", "qp": "22", "coder": "cabac"}
+H264 = {"preset": "ultrafast", "qp": "22"}
+QUEUE = 8  # Frames that may be drawn ahead of the encoder.
 
 
 def write_video(pictures: Iterable[Pixels], out: Path, rate: int) -> None:
@@ -21,19 +24,23 @@ def write_video(pictures: Iterable[Pixels], out: Path, rate: int) -> None:
     with (
         replacing(out) as partial,
         av.open(str(partial.absolute()), "w", kind, container_options=options) as file,
+        ThreadPoolExecutor(1) as encoder,  # It works on one frame while the next is drawn.
     ):
         if kind == "gif":
             stream, frames = file.add_stream("gif", rate), _gif_frames(pictures)
         else:
             stream, frames = file.add_stream("libx264", rate, H264), _mp4_frames(pictures)
-            # The encoder then works on one frame while the next is drawn.
-            stream.cctx.thread_type, stream.cctx.thread_count = "FRAME", 2
-        for number, frame in enumerate(frames):
+        stream.cctx.thread_count = 1  # With frames so small, more would only wait for each other.
+
+        def encode(number: int, frame: av.VideoFrame) -> None:
             if number == 0:
                 stream.cctx.width, stream.cctx.height = frame.width, frame.height
                 stream.cctx.pix_fmt = frame.format.name
             frame.pts = number
             file.mux(stream.encode(frame))
+
+        for _ in encoder.map(encode, itertools.count(), frames, buffersize=QUEUE):
+            pass  # Taking each result raises any error.
         file.mux(stream.encode(None))
 
 
@@ -65,7 +72,7 @@ def _mp4_frames(pictures: Iterable[Pixels]) -> Iterator[av.VideoFrame]:
         for plane, hue_of in ((u, u_of), (v, v_of)):
             plane[squares] = hue_of.take(colours).sum(axis=0, dtype=np.uint16) // 4
         before = pixels
-        yield av.VideoFrame.from_numpy_buffer(planes, "yuv420p")  # x264 takes its own copy.
+        yield av.VideoFrame.from_numpy_buffer(planes.copy(), "yuv420p")
 
 
 def _changed_squares(pixels: Pixels, before: Pixels) -> tuple[Indices, Indices]:
