@@ -1,25 +1,18 @@
-"""With RUN PICTURE, draw a run's score against its steps, into docs/images.
-
-The time is left out, since it means little for runs that have shared their cores.
-"""
+"""Draw chapter 10's curves, RUN's score and rating against its steps, into docs/images."""
 
 import sys
-from pathlib import Path
+
+from footage import save
 
 import pgpong
 
-IMAGES = Path(__file__).parents[1] / "docs/images"
-
-
-def draw_curve(run, name):
-    figure = pgpong.plot(run)
-    by_steps, by_time = figure.axes
-    by_time.remove()
-    figure.legends.clear()
-    by_steps.set_subplotspec(figure.add_gridspec(1, 1)[0])
-    figure.set_size_inches(7.5, 3.8)
-    figure.savefig(IMAGES / name, dpi=110)
-
-
 if __name__ == "__main__":
-    draw_curve(*sys.argv[1:])
+    figure = pgpong.plot(sys.argv[1])
+    score, score_by_time, rating, rating_by_time = figure.axes
+    score_by_time.remove()  # Time means little in a run that has shared its cores.
+    rating_by_time.remove()
+    figure.legends.clear()
+    for axes, place in zip((score, rating), figure.add_gridspec(2, 1), strict=True):
+        axes.set_subplotspec(place)
+    figure.set_size_inches(7.2, 6.4)
+    save(figure, "long.png")
