@@ -1,8 +1,9 @@
-"""Seconds for each command with its defaults, on each run that is given. Keep the machine idle."""
+"""Seconds for each command and Python call, on each run that is given. Keep the machine idle."""
 
 import argparse
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -26,6 +27,22 @@ COMMANDS = [
     "versus RUN pretrained",
     "versus RUN pretrained --out duel.mp4",
 ]
+CALLS = [
+    "train(out='RUN', minutes=0.001)",
+    "load('RUN')",
+    "plot('RUN').savefig('curves.png')",
+    "weights('RUN').savefig('weights.png')",
+    "show('RUN')",
+    "evaluate('RUN')",
+    "versus('RUN', 'pretrained')",
+    "tournament('RUN')",
+    "report('RUN')",
+]
+
+
+def show(name, *words):
+    seconds, megabytes, _ = timed(*words)
+    print(f"{seconds:7.1f} s {megabytes:5.0f} MB  {name}", flush=True)
 
 
 def main():
@@ -38,8 +55,9 @@ def main():
             shutil.copytree(run, Path(scratch, "RUN"))  # Some of the commands write to it.
             os.chdir(scratch)
             for command in COMMANDS:
-                seconds, megabytes, _ = timed(*PGPONG, *command.split())
-                print(f"{seconds:7.1f} s {megabytes:5.0f} MB  {command}", flush=True)
+                show(command, *PGPONG, *command.split())
+            for call in CALLS:
+                show(call, sys.executable, "-c", f"import pgpong; pgpong.{call}")
             os.chdir(home)
 
 

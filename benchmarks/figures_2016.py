@@ -178,10 +178,13 @@ def draw_gradients(mean_square):
 
 
 def draw_traces(weights, first):
-    """The six units whose weights have changed most."""
+    """Of the units that vote each way, the three whose weights have changed most in mid-court."""
     change = weights["W1"] - first["W1"]
-    units = np.argsort(-np.linalg.norm(change, axis=0))[:6]
-    limit = np.percentile(abs(change[:, units]), 99.5)
+    mid_court = change.reshape(80, 80, -1)[:, 10:70].reshape(80 * 60, -1)
+    ranked = np.argsort(-np.linalg.norm(mid_court, axis=0))
+    votes_up = weights["W2"][ranked, 0] > 0
+    units = [*ranked[votes_up][:3], *ranked[~votes_up][:3]]
+    limit = np.percentile(abs(mid_court[:, units]), 99.9)
     figure = new_figure(5.8)
     panels = figure.subplots(2, 3).ravel()
     for axes, unit in zip(panels, units, strict=True):

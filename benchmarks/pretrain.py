@@ -1,4 +1,4 @@
-"""Ship a run of the default command: its best agent in half precision, and four snapshots."""
+"""Ship a run of the default command: its best agent in half precision, and some snapshots."""
 
 import shutil
 import sys
@@ -11,7 +11,9 @@ from pgpong.storage.checksum import with_checksum
 from pgpong.storage.folder import RunFolder
 from pgpong.storage.loading import load_checkpoint
 
-LEVELS = slice(1, 5)  # 30k, 100k, 300k and 1M steps. With a fifth, the files would pass 10 MB.
+# 30k, 1M, 3M and 10M steps. Before duels begin, an older agent is no harder to play against.
+# With a fifth level, the files would pass 10 MB.
+LEVELS = (1, 4, 5, 6)
 
 if __name__ == "__main__":
     run = RunFolder.find(sys.argv[1])
@@ -20,5 +22,6 @@ if __name__ == "__main__":
     (PRETRAINED / "best.pkl").write_bytes(with_checksum(checkpoint.to_bytes(agent)))
     shutil.rmtree(PRETRAINED / "snapshots")
     (PRETRAINED / "snapshots").mkdir()
-    for snapshot in run.snapshot_files()[LEVELS]:
-        shutil.copy(snapshot, PRETRAINED / "snapshots")
+    for number, snapshot in enumerate(run.snapshot_files()):
+        if number in LEVELS and int(snapshot.stem) < agent["steps"] / 2:
+            shutil.copy(snapshot, PRETRAINED / "snapshots")
