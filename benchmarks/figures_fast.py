@@ -28,7 +28,7 @@ from matplotlib.patches import Rectangle
 import pgpong
 from pgpong import frames, inputs, returns
 
-AGENT = Path("checkpoints/ladder-300k/7_the_mirror/seed-120/latest.pkl")
+AGENT = Path("checkpoints/ladder-300k/6_STAY/seed-120/latest.pkl")
 PLACE, OFFSET = "#f5b5d5", "#ffd84d"
 
 

@@ -13,15 +13,14 @@ from footage import BLUE, GREY, key, new_figure, save, square
 import pgpong
 
 SEEDS, GAMES = 5, 6
-AGES = [(100_000, 100, slice(0, 5)), (300_000, 120, slice(4, 8))]  # Steps, first seed and rungs.
-BEYOND = {"rate_halves": 0, "average": 0, "self_play": 0}  # On no rung.
+AGES = [(100_000, 100, slice(0, 5)), (300_000, 120, slice(4, 7))]  # Steps, first seed and rungs.
+BEYOND = {"rate_halves": 0, "mirror": False, "average": 0, "self_play": 0}  # On no rung.
 IDEAS = {  # The settings that turn each idea off.
     "places": {"split": False, "pools": (1,)},
     "offsets": {"offsets": ()},
     "a critic": {"critic": 0, "lam": 1},
     "passes, clipped": {"passes": 1, "clip": 0},
     "STAY": {"moves": ("up", "down")},
-    "the mirror": {"mirror": False},
 }
 
 

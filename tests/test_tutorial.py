@@ -20,7 +20,7 @@ from pgpong.learners import actor_critic, reinforce
 from pgpong.play import Rollout
 from pgpong.sparse import Inputs, InputTable
 
-LEFT_OUT = {"rate_halves": 0}  # What `fast` has, and pong_fast.py does without.
+LEFT_OUT = {"rate_halves": 0, "mirror": False}  # What `fast` has, and pong_fast.py does without.
 
 
 @pytest.mark.parametrize(("name", "most"), [("pong_2016.py", 140), ("pong_fast.py", 225)])
@@ -42,8 +42,16 @@ def test_classic_sees_what_the_2016_program_sees(gym_frames):
     assert np.array_equal(pong_2016.preprocess(gym_frames[-1]), ~np.isin(red, [0, 109, 144]))
 
 
+def upside_down(x):
+    grids = [(2, 80 // pool, 80 // pool) for pool in pong_fast.POOLS]
+    grids += [pong_fast.offsets([], cell).shape for cell in pong_fast.CELLS]
+    parts = np.split(x, np.cumsum([np.prod(shape) for shape in grids])[:-1])
+    flipped = [np.flip(part.reshape(shape), -2) for part, shape in zip(parts, grids, strict=True)]
+    return np.concatenate(flipped, axis=None)
+
+
 def test_fast_sees_what_the_fast_program_sees(gym_frames):
-    run, rng = new_run(hidden=1, **LEFT_OUT), np.random.default_rng(0)
+    run, rng = new_run(hidden=1), np.random.default_rng(0)
     encoder, flip = inputs.encoder(run.settings), run.network.flip
     courts = [pong_fast.preprocess(frame) for frame in gym_frames]
     assert all(
@@ -52,7 +60,9 @@ def test_fast_sees_what_the_fast_program_sees(gym_frames):
     courts += [random_court(rng) for _ in range(200)]
     for before, now in pairwise(courts):
         ours = dense(encoder.encode(Frame(now), Frame(before)), encoder.size)
-        assert np.array_equal([ours, ours[flip]], pong_fast.encode(now, before))
+        theirs = pong_fast.encode(now, before)
+        assert np.array_equal(ours, theirs)
+        assert np.array_equal(ours[flip], upside_down(theirs))
 
 
 def table(rows):
@@ -100,7 +110,7 @@ def test_fast_makes_the_fast_programs_updates():
         for steps in (512, 1024):
             batch = list(itertools.islice(game, 513))
             x, outputs, moves, rewards = map(np.array, zip(*batch, strict=True))
-            rollout = Rollout(table(x[:, 0]), outputs, moves[:-1], rewards[:-1].astype(np.float32))
+            rollout = Rollout(table(x), outputs, moves[:-1], rewards[:-1].astype(np.float32))
             next(loop.train(run, actor_critic, lambda _, rollout=rollout: [rollout]))
             rng = np.random.default_rng([0, steps])
             pong_fast.learn(model, mean_square, batch, rng)
@@ -163,7 +173,7 @@ def test_pgpong_makes_the_fast_programs_moves(gym_frames):
         _, outputs = pong_fast.forward(run["weights"], pong_fast.encode(now, before))
         action = agent.act(frame)
         assert np.allclose(agent.outputs, outputs, atol=1e-6)
-        if abs(outputs[0] - outputs[1]) > 1e-5:  # A court that is its own reflection gives a tie.
+        if abs(outputs[0] - outputs[1]) > 1e-5:  # An empty court gives a tie.
             assert action == actions[outputs[:-1].argmax()]
             made.add(action)
     assert len(made) > 1

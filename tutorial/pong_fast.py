@@ -1,4 +1,4 @@
-"""Pong from pixels in a minute: pong_2016.py with offsets, a mirror, a critic and PPO's updates."""
+"""Pong from pixels in a minute: pong_2016.py with offsets, a critic and PPO's updates."""
 
 import math
 import pickle
@@ -13,7 +13,6 @@ MOVES = {"up": 2, "down": 3, "stay": 0}  # With Gymnasium's number for each.
 POOLS = (8, 16)  # The size of a cell, in each grid of places.
 CELLS = (1, 2, 4, 8)  # The same for offsets. Fine grids see near, and coarse ones far.
 REACH = 8  # Cells each way from the middle, in a grid of offsets.
-SWAP = [1, 0, 2, 3]  # In a mirror, UP and DOWN change places. STAY and the value do not.
 HIDDEN = 128  # Hidden units.
 BATCH = 512  # Steps played before learning from them.
 MINIBATCH = 128  # Steps for each update of the weights.
@@ -75,20 +74,18 @@ def offsets(things, cell):
 
 
 def encode(now, before):
-    """The inputs, (2, inputs): every grid laid end to end, and the same again upside down."""
+    """The inputs: every grid, laid end to end."""
     things = [(0, x, y) for x, y in spots(now)] + [(1, x, y) for x, y in spots(before)]
     grids = [places(now, before, pool) for pool in POOLS]
     grids += [offsets(things, cell) for cell in CELLS]
-    upright = np.concatenate([grid.ravel() for grid in grids])
-    mirrored = np.concatenate([np.flip(grid, axis=-2).ravel() for grid in grids])
-    return np.array([upright, mirrored], np.float32)
+    return np.concatenate([grid.ravel() for grid in grids], dtype=np.float32)
 
 
 def forward(model, x):
-    """x is (2, steps, inputs). The outputs are a logit for each move, and last the value."""
-    hidden = np.maximum(x @ model["W1"], 0)  # (2, steps, hidden)
-    upright, mirrored = hidden @ model["W2"]  # (steps, 4) each
-    return hidden, upright + mirrored[..., SWAP]
+    """From inputs (steps, inputs) to the hidden units and the outputs."""
+    hidden = np.maximum(x @ model["W1"], 0)  # (steps, hidden)
+    outputs = hidden @ model["W2"]  # (steps, 4) A logit for each move, and last the value.
+    return hidden, outputs
 
 
 def softmax(logits):
@@ -98,11 +95,12 @@ def softmax(logits):
 
 
 def backward(model, x, hidden, d_outputs):
-    """The chain rule, with the upright and the mirrored steps stacked as one batch."""
-    x, hidden = np.vstack(x), np.vstack(hidden)  # (2 × steps, inputs), (2 × steps, hidden)
-    d_outputs = np.vstack([d_outputs, d_outputs[:, SWAP]])  # (2 × steps, 4)
-    d_sums = (d_outputs @ model["W2"].T) * (hidden > 0)  # (2 × steps, hidden)
-    return {"W1": x.T @ d_sums, "W2": hidden.T @ d_outputs}
+    """Turn a gradient at the outputs into the gradient at the weights, by the chain rule."""
+    d_w2 = hidden.T @ d_outputs  # (hidden, 4)
+    d_hidden = d_outputs @ model["W2"].T  # (steps, hidden)
+    d_sums = d_hidden * (hidden > 0)  # A unit that was off passes nothing back.
+    d_w1 = x.T @ d_sums  # (inputs, hidden)
+    return {"W1": d_w1, "W2": d_w2}
 
 
 def advantages(rewards, values, gamma, lam):
@@ -170,7 +168,7 @@ def learn(model, mean_square, batch, rng):
 
     for _ in range(PASSES):
         for t in rng.permutation(BATCH).reshape(-1, MINIBATCH):  # t lists a minibatch's steps.
-            x = inputs[t].swapaxes(0, 1)  # (2, steps, inputs)
+            x = inputs[t]  # (steps, inputs)
             hidden, outputs = forward(model, x)
             chances, values = softmax(outputs[:, :-1]), outputs[:, -1]
 
@@ -190,7 +188,7 @@ def start(rng):
     if SAVE.exists():
         return pickle.loads(SAVE.read_bytes())  # A pickle can run code: open only your own.
     empty = np.zeros((80, 80), bool)
-    inputs = encode(empty, empty).shape[1]
+    inputs = len(encode(empty, empty))
     w1 = rng.standard_normal((inputs, HIDDEN), np.float32) / inputs**0.5
     w2 = rng.standard_normal((HIDDEN, len(MOVES) + 1), np.float32) / HIDDEN**0.5
     return {"weights": {"W1": w1, "W2": w2}, "mean_square": {"W1": 0, "W2": 0}, "steps": 0}
@@ -199,7 +197,7 @@ def start(rng):
 def save(run):
     """Write a checkpoint that `pgpong watch` can play. Ctrl-C cannot leave half a file."""
     settings = {"recipe": "fast", "env": ENV, "moves": tuple(MOVES), "hidden": HIDDEN}
-    settings |= {"pools": POOLS, "offsets": CELLS, "reach": REACH, "mirror": True}
+    settings |= {"pools": POOLS, "offsets": CELLS, "reach": REACH, "mirror": False}
     draft = SAVE.with_suffix(".tmp")
     draft.write_bytes(pickle.dumps(run | {"format": 2, "settings": settings}))
     draft.replace(SAVE)
