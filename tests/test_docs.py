@@ -35,7 +35,7 @@ def test_excerpts_are_the_real_lines(page):
     assert len(excerpts) == text.count("```python")
     for name, code in excerpts:
         source = (ROOT / name).read_text(encoding="utf-8")
-        assert any(textwrap.indent(code, " " * depth) in source for depth in (0, 4, 8, 12)), code
+        assert any(textwrap.indent(code, " " * depth) in source for depth in range(0, 24, 4)), code
 
 
 @pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.name)
