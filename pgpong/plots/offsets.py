@@ -9,7 +9,7 @@ from pgpong.evaluation.agent import Agent
 from pgpong.frames import SIDE, STRIDE
 from pgpong.inputs import HALVES, PAIRINGS, SPAN
 from pgpong.mirror import Mirrored
-from pgpong.plots.figures import LEAN, OUTLOOK, PLAYER
+from pgpong.plots.figures import LEAN, PLAYER
 from pgpong.plots.units import unit_effects
 from pgpong.sparse import Floats, Inputs
 
@@ -37,24 +37,14 @@ def around_paddle(agent: Agent, pull: Floats) -> Floats:
 
 
 def draw(part: SubFigure, agent: Agent, x: Inputs) -> None:
-    added = pulls(agent, x)
-    panels = [("A ball here tells it to…", saliency.lean(agent, added), LEAN, ["go down", "go up"])]
-    usual = agent.network.forward(x)[1].mean(axis=0)
-    value, usual_value = agent.learner.value(usual + added), agent.learner.value(usual)
-    if value is not None and usual_value is not None:
-        panels.append(("A ball here is…", value - usual_value, OUTLOOK, ["bad news", "good news"]))
+    image = around_paddle(agent, saliency.lean(agent, pulls(agent, x)))
+    limit = float(np.quantile(np.abs(image), 0.95)) or 1
 
     part.suptitle("In its weights: what a ball near the paddle means", weight="bold")
-    for axes, (title, pull, colours, ends) in zip(
-        part.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
-    ):
-        image = around_paddle(agent, pull)
-        limit = float(np.quantile(np.abs(image), 0.95)) or 1
-        shown = axes.imshow(
-            image, colours, vmin=-limit, vmax=limit, extent=(LEFT, RIGHT, BOTTOM, TOP)
-        )
-        axes.add_patch(Rectangle((0, -7), 4, 16, facecolor=PLAYER, edgecolor="black"))
-        axes.set(xticks=[], yticks=[])
-        axes.set_title(title, size=10)
-        bar = part.colorbar(shown, axes.inset_axes((1.06, 0.05, 0.06, 0.9)))
-        bar.set_ticks([-limit, limit], labels=ends)
+    axes = part.subplots()
+    shown = axes.imshow(image, LEAN, vmin=-limit, vmax=limit, extent=(LEFT, RIGHT, BOTTOM, TOP))
+    axes.add_patch(Rectangle((0, -7), 4, 16, facecolor=PLAYER, edgecolor="black"))
+    axes.set(xticks=[], yticks=[])
+    axes.set_title("A ball here tells it to…", size=10)
+    bar = part.colorbar(shown, axes.inset_axes((1.06, 0.05, 0.06, 0.9)))
+    bar.set_ticks([-limit, limit], labels=["go down", "go up"])
