@@ -173,7 +173,7 @@ def test_pgpong_makes_the_fast_programs_moves(gym_frames):
         _, outputs = pong_fast.forward(run["weights"], pong_fast.encode(now, before))
         action = agent.act(frame)
         assert np.allclose(agent.outputs, outputs, atol=1e-6)
-        if abs(outputs[0] - outputs[1]) > 1e-5:  # An empty court gives a tie.
+        if outputs.any():  # An empty court gives a tie.
             assert action == actions[outputs[:-1].argmax()]
             made.add(action)
     assert len(made) > 1
