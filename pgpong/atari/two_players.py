@@ -18,14 +18,20 @@ if TYPE_CHECKING:
 FRAME_COUNT = 0x08
 SERVER = 0x12
 GAME = 0x16
+BALL_COLUMN = 0x31
 BALL_HEIGHT = 0x36
-LEFT_PADDLE = (0x32, 0x3B)  # Where it is drawn, and where it will be drawn next.
-RIGHTWARDS = {0x31: 129, 0x3A: 255}  # The ball's column and speed, as it is served to the right.
+BALL_SPEED = 0x3A  # Columns a frame, to the left.
+LEFT_TO_DRAW = 0x3B  # Where the left paddle will be drawn in the next frame.
+LEFT_AT_HIT = 0x32  # Where it was in the last. A hit's angle is worked out from this.
+RIGHTWARDS = {BALL_COLUMN: 129, BALL_SPEED: 255}  # A serve to the right.
 
 TWO_PLAYERS = 2  # For GAME.
 RIGHT = 1  # For SERVER.
 RESET = 40  # ALE's id for the console's switch.
 SMALL_PADDLES = 3  # The difficulty that halves both.
+PADDLE_LINES = 16
+LEFT_COLUMN = 66  # The ball's, when it is in the middle of the left paddle.
+NEAR = 6  # From further off than this, the ball cannot get there in one frame.
 
 # A knob is a resistor. These are ALE's figures for one, in ohms.
 LOWEST = 27_450
@@ -93,28 +99,49 @@ class TwoPlayerPong(Pong):
     def _frame(self, move: int) -> int:
         left, right = divmod(move, SIDE)
         self.ale.getRAM(self._memory)
-        self._move_left_paddle(left)
+        paddle = self._move_left_paddle(left)
 
         right = RELEASED.get(right, right)
         serving = not self._memory.item(BALL_HEIGHT)  # No ball is in play.
         if serving:
             self.ale.setRAM(SERVER, RIGHT)
-        reward = super()._frame(PRESSED[right] if serving else right)
+        reward = self._fair_frame(paddle, PRESSED[right] if serving else right)
+        self.ale.setRAM(LEFT_AT_HIT, paddle)
         if serving and self._last_point < 0:  # As against the computer, the loser receives.
             for address, value in RIGHTWARDS.items():
                 self.ale.setRAM(address, value)
         self._last_point = reward or self._last_point
         return reward
 
-    def _move_left_paddle(self, move: int) -> None:
-        """On every other frame, a paddle goes half the way to where its knob points.
+    def _move_left_paddle(self, move: int) -> int:
+        """Return where it is in this frame, and work out where it will be in the next.
 
-        The cartridge would move the two on alternate frames. Here neither is a frame late.
+        On every other frame, a paddle goes half the way to where its knob points. The cartridge
+        would move the two on alternate frames. Here neither is a frame late.
         """
-        if self._paddle is None:
-            self._paddle = self._memory.item(LEFT_PADDLE[1])
-        for address in LEFT_PADDLE:
-            self.ale.setRAM(address, self._paddle)
+        paddle = self._memory.item(LEFT_TO_DRAW) if self._paddle is None else self._paddle
         self._knob = min(max(self._knob + TURNS.get(move, 0), LOWEST), HIGHEST)
-        if self._memory.item(FRAME_COUNT) % 2:
-            self._paddle = (self._paddle + reading(self._knob)) // 2
+        moves_now = self._memory.item(FRAME_COUNT) % 2
+        self._paddle = (paddle + reading(self._knob)) // 2 if moves_now else paddle
+        return paddle
+
+    def _fair_frame(self, paddle: int, right: int) -> int:
+        """Play a frame in which the left paddle hits just the balls that the right one would.
+
+        The console finds a hit as it draws. On the left, its reach starts two lines higher, so we
+        draw that paddle two lines lower. The reach is also a line longer, so if the ball lands on
+        that spare line, we play the frame again with the paddle out of its way.
+        """
+        top = paddle + paddle % 2  # Paddles are drawn from an even line.
+        spare_line = top + (PADDLE_LINES // 2 if self.difficulty else PADDLE_LINES)
+        across = abs(self._memory.item(BALL_COLUMN) - LEFT_COLUMN)
+        down = abs(self._memory.item(BALL_HEIGHT) - spare_line)
+        before = self.ale.cloneState() if max(across, down) <= NEAR else None
+
+        self.ale.setRAM(LEFT_TO_DRAW, paddle + 2)
+        reward = super()._frame(right)
+        if before and self.ale.getRAM()[BALL_HEIGHT] == spare_line:
+            self.ale.restoreState(before)
+            self.ale.setRAM(LEFT_TO_DRAW, paddle)
+            super()._frame(right)  # No point ends this near to a paddle.
+        return reward

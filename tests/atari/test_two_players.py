@@ -67,35 +67,41 @@ def test_both_get_the_players_paddle(difficulty, height):
     assert lit[:, [LEFT, RIGHT]].sum(axis=0).tolist() == [height, height]
 
 
-def bounce(side, offset):
-    """The ball's velocity after it meets a paddle whose top is `offset` pixels above it."""
-    game = started()
-    ale, path = game.ale, []
-    for _ in range(30):
-        game.step(0)
-    while not ale.getRAM()[54]:
-        game.step(0)
-    height = int(ale.getRAM()[50 if side == LEFT else 51])
-    start, speed = (80, 1) if side == LEFT else (176, 255)
-    for address, value in {49: start, 58: speed, 54: height + offset, 56: 0}.items():
-        ale.setRAM(address, value)
-    for _ in range(24):
-        ale.act(0)
-        path.append(ale.getRAM()[[49, 54]].astype(int))
-    dx, dy = (path[-1] - path[-5]).tolist()
-    return dx * (1 if side == LEFT else -1), dy
+def bounce(game, paused, side, action, offset, speed, fall):
+    """The ball's path by a paddle that began `offset` lines above it, as that player sees it."""
+    game.start(np.random.default_rng(0), paused)
+    height = int(game.ale.getRAM()[51]) + offset
+    column, leftwards = (70 + 2 * speed, speed) if side == LEFT else (186 - 2 * speed, 256 - speed)
+    for address, value in {49: column, 58: leftwards, 54: height, 56: fall % 256}.items():
+        game.ale.setRAM(address, value)
+    game.left_action = action
+    path = [game.ale.getRAM()[[49, 54]].tolist() for _ in range(2) for _ in game.frames(action)]
+    return [(x if side == LEFT else 256 - x, y) for x, y in path]
 
 
-def test_the_ball_comes_off_both_paddles_alike():
-    offsets = range(-5, 19)
-    left, right = ({o: bounce(side, o) for o in offsets} for side in (LEFT, RIGHT))
-    hits = [[o for o in offsets if side[o][0] > 0] for side in (left, right)]
-    # The cartridge draws the left paddle a line higher, so the very tips differ by a pixel or two.
-    assert abs(len(hits[0]) - len(hits[1])) <= 1
-    shared = set(hits[0]) & set(hits[1])
-    assert len(shared) >= 16
-    assert all(left[o] == right[o] for o in shared)
-    assert {left[o][1] for o in shared} == {-8, -4, 0, 4, 8}
+@pytest.mark.parametrize("difficulty", [0, 2])
+@pytest.mark.parametrize("move", ["stay", "up", "down"])
+def test_the_ball_comes_off_both_paddles_alike_even_as_they_move(difficulty, move):
+    game, rng = TwoPlayerPong("PongNoFrameskip-v4", difficulty), np.random.default_rng(0)
+    game.start(rng)
+    while not game.ale.getRAM()[54]:
+        game.step(0)
+    hits, heights = [], set()
+    for nudge in ("up", "stay", "down", "stay"):
+        game.left_action = MOVES[nudge]
+        game.step(MOVES[nudge])
+        paused = game.pause()
+        heights.add(game.ale.getRAM()[51] % 2)
+        ball = {"speed": int(rng.integers(1, 5)), "fall": int(rng.integers(-2, 3))}
+        for offset in range(-24, 36):
+            left, right = (
+                bounce(game, paused, side, MOVES[move], offset, **ball) for side in (LEFT, RIGHT)
+            )
+            assert left == right
+            hits.append(left[-1][0] > left[-2][0])
+        game.start(rng, paused)
+    assert heights == {0, 1}
+    assert 20 < sum(hits) < len(hits) - 20
 
 
 def test_the_loser_of_a_point_receives_the_serve():
