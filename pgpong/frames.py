@@ -19,7 +19,7 @@ type Spots = list[tuple[int, int]]  # (x, y)
 
 def court(screen: Screen) -> Court:
     """The part of the screen where play goes on, True wherever something is drawn."""
-    background = screen.item(BACKGROUND)
+    background = screen[BACKGROUND]
     between_walls = screen[COURT]
     lit: Court = between_walls[STRIDE - 1 :: STRIDE, ::STRIDE] != background
     return lit

@@ -11,6 +11,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pgpong.sparse_products import Entries, MostlyZeros
+
+MANY_STEPS = 300  # For fewer, a plain product is quicker than one that skips zeros.
+
 type Floats = NDArray[Any]  # float32 in training, for speed; any float will do.
 type Indices = NDArray[Any]
 
@@ -86,7 +90,10 @@ class InputTable:
         filled = self.values != 0
         columns, place = compact(self.columns[filled].astype(np.intp))
         values = np.zeros((len(self), len(columns)), np.float32)
-        values[filled.nonzero()[0], place] = self.values[filled]
+        steps, lit = filled.nonzero()[0], self.values[filled].astype(np.float32)
+        values[steps, place] = lit
+        if len(self) > MANY_STEPS:
+            values = MostlyZeros.of(values, Entries(values.shape, steps, place, lit))
         return Inputs(columns, values)
 
 
