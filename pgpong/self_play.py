@@ -20,6 +20,7 @@ POOL_SIZE = 8
 JOIN_STEPS = 250_000  # A copy of the agent joins the pool this often.
 MATCH_STEPS = 20_000  # A rival is drawn from the pool this often.
 ELO_STEP = 3  # The most that one point can move the rating.
+DUEL_GAP = 0.8  # To a champion, an even rally is worth this against the computer, and 0 in a duel.
 
 
 class TwoPlayerGame(Game, Protocol):
@@ -46,6 +47,12 @@ def duel(game: TwoPlayerGame, left: Actor, right: Actor, steps: int) -> tuple[Ro
         if game.over:
             break
     return lefts.end(mirrored(game.screen)), rights.end(game.screen)
+
+
+def value_gap(rollout: Rollout, settings: Settings, steps: int) -> float:
+    """How much less than the critic says to expect. It cannot see who it is up against."""
+    is_duel = rollout.opponent != "computer"
+    return DUEL_GAP if is_duel and settings.is_patient(steps) else 0.0
 
 
 class Rival(TypedDict):

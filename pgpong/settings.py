@@ -58,7 +58,7 @@ class Settings:
 
     # Self-play
     self_play: float = setting(0.5, "share of games played against itself", 0, 1, before=0.0)
-    self_play_after: int = setting(300_000, "steps until those duels begin")
+    self_play_after: int = setting(200_000, "steps until those duels begin")
     opponent: str = setting("computer", "an agent to train against, in every game")
 
     # Inputs
@@ -77,6 +77,8 @@ class Settings:
 
     # Returns
     gamma: float = setting(0.99, "what a reward is worth for each step that it is away", 0, 1)
+    patient_after: int = setting(15_000_000, "steps until gamma is raised; 0 is never", before=0)
+    patient_gamma: float = setting(0.998, "what it is raised to", 0, 1)
 
     # RMSProp
     learning_rate: float = setting(1.2e-3, "the size of a weight's usual step", 0, 1)
@@ -105,6 +107,14 @@ class Settings:
         """How many times their first size the batch and the minibatch are, after `steps`."""
         age = steps / self.batch_doubles if self.batch_doubles else 0
         return min(int(math.sqrt(1 + 3 * age)), MOST_GROWTH)
+
+    def is_patient(self, steps: int) -> bool:
+        """Haste teaches it to attack, and then patience teaches it not to miss."""
+        return 0 < self.patient_after <= steps
+
+    def discount(self, steps: int) -> float:
+        """Gamma, after `steps`."""
+        return max(self.gamma, self.patient_gamma) if self.is_patient(steps) else self.gamma
 
     def rollout_steps(self, steps: int) -> int:
         """The most that each game plays in a batch, after `steps`."""

@@ -12,11 +12,12 @@ from pgpong import policy, returns
 from pgpong.loop import Run
 from pgpong.network import Gradient
 from pgpong.play import Batch, Rollout
+from pgpong.self_play import value_gap
 from pgpong.settings import Settings
 from pgpong.sparse import Floats, Indices, InputTable
 
 DEFAULTS = Settings()
-USES = ("minibatch", "passes", "critic", "lam", "clip")
+USES = ("minibatch", "passes", "critic", "lam", "clip", "patient_after", "patient_gamma")
 EXPECT = "Expect it to beat the computer by about 100,000 steps."
 PREFERENCE = "logit"
 SAMPLES = False
@@ -43,9 +44,10 @@ def value(outputs: Floats) -> Floats:
     return outputs[..., -1]
 
 
-def advantages(rollout: Rollout, settings: Settings) -> Floats:
-    baseline = value(rollout.outputs) * (settings.critic > 0)  # With no critic, it is zero.
-    return returns.advantages(rollout.rewards, baseline, settings.gamma, settings.lam)
+def advantages(rollout: Rollout, settings: Settings, steps: int) -> Floats:
+    baseline = value(rollout.outputs) - value_gap(rollout, settings, steps)
+    baseline *= settings.critic > 0  # With no critic, it is zero.
+    return returns.advantages(rollout.rewards, baseline, settings.discount(steps), settings.lam)
 
 
 def gradients(run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Gradient]:
@@ -54,7 +56,7 @@ def gradients(run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Grad
     moves = np.concatenate([rollout.moves for rollout in batch])
     old_outputs = np.concatenate([rollout.outputs[:-1] for rollout in batch])
     old_chance = policy.of_moves(policy.chances(old_outputs[:, :-1]), moves)
-    advantage = np.concatenate([advantages(rollout, settings) for rollout in batch])
+    advantage = np.concatenate([advantages(rollout, settings, run.steps) for rollout in batch])
     target = value(old_outputs) + advantage  # What the critic should have said.
     advantage = returns.normalise(advantage)
 

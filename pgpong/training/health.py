@@ -9,6 +9,7 @@ from pgpong import policy, returns
 from pgpong.learners import LEARNERS
 from pgpong.loop import Run
 from pgpong.play import Batch
+from pgpong.self_play import value_gap
 from pgpong.sparse import Floats
 
 SAMPLE = 128  # Steps of each game from which the change in the policy is measured.
@@ -46,7 +47,9 @@ def _value_error(run: Run, batch: Batch) -> float:
         values = LEARNERS[run.settings.recipe].value(rollout.outputs)
         if values is None:
             return math.nan
-        errors.append(returns.advantages(rollout.rewards, values, run.settings.gamma, lam=0))
+        values = values - value_gap(rollout, run.settings, run.steps)
+        gamma = run.settings.discount(run.steps)
+        errors.append(returns.advantages(rollout.rewards, values, gamma, lam=0))
     return float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
 
 

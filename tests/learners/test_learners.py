@@ -114,6 +114,30 @@ def test_actor_critic_climbs_the_clipped_objective(moves, clip, critic):
     assert_is_gradient(gradient, objective, run.network.weights, rng)
 
 
+@pytest.mark.parametrize(
+    ("steps", "opponent", "gamma", "gap"),
+    [
+        (99, "computer", 0.99, 0),
+        (99, "itself", 0.99, 0),
+        (100, "computer", 0.998, 0),
+        (100, "itself", 0.998, 0.8),
+        (100, "rival", 0.998, 0.8),
+    ],
+)
+def test_a_patient_agent_looks_further_and_expects_less_of_a_duel(steps, opponent, gamma, gap):
+    run, rng = new_run(hidden=2, patient_after=100), np.random.default_rng(0)
+    game = random_rollout(run, rng.choice([-1.0, 0, 0, 0, 0, 1], STEPS), rng)
+    outputs = game.outputs.copy()
+    found = actor_critic.advantages(game._replace(opponent=opponent), run.settings, steps)
+    assert found == pytest.approx(advantages(game.rewards, outputs[:, -1] - gap, gamma, 0.87))
+    assert np.array_equal(game.outputs, outputs)
+
+
+def test_patience_never_lowers_gamma_and_can_be_turned_off():
+    assert new_run(hidden=1, gamma=1).settings.discount(10**9) == 1
+    assert new_run(hidden=1, patient_after=0).settings.discount(10**9) == 0.99
+
+
 def test_passes_and_minibatches_set_the_number_of_updates():
     run = new_run(hidden=2, passes=5, minibatch=6, batch_doubles=1000)
     batch = [random_rollout(run, [0] * STEPS, np.random.default_rng(0))]

@@ -49,7 +49,7 @@ def test_the_pool_stays_small_and_spans_the_run():
             league.admit({"W": np.zeros(1)}, steps)
     ages = np.array([rival["steps"] for rival in league.pool])
     assert len(ages) == self_play.POOL_SIZE
-    assert (ages[0], ages[-1]) == (300_000, 199_800_000)
+    assert (ages[0], ages[-1]) == (200_000, 199_950_000)
     assert (ages[1:] / ages[:-1]).max() < 5
     assert {league.rival(0, steps)["steps"] for steps in range(0, 10**7, 10**5)} == set(ages)
 
