@@ -11,9 +11,7 @@ from pgpong.storage.checksum import with_checksum
 from pgpong.storage.folder import RunFolder
 from pgpong.storage.loading import load_checkpoint
 
-# 30k, 1M, 3M and 10M steps. Before duels begin, an older agent is no harder to play against.
-# With a fifth level, the files would pass 10 MB.
-LEVELS = (1, 4, 5, 6)
+LEVELS = (30_000, 1_000_000, 3_000_000, 10_000_000)  # With a fifth, the files would pass 10 MB.
 
 if __name__ == "__main__":
     run = RunFolder.find(sys.argv[1])
@@ -22,6 +20,6 @@ if __name__ == "__main__":
     (PRETRAINED / "best.pkl").write_bytes(with_checksum(checkpoint.to_bytes(agent)))
     shutil.rmtree(PRETRAINED / "snapshots")
     (PRETRAINED / "snapshots").mkdir()
-    for number, snapshot in enumerate(run.snapshot_files()):
-        if number in LEVELS and int(snapshot.stem) < agent["steps"] / 2:
-            shutil.copy(snapshot, PRETRAINED / "snapshots")
+    for steps in LEVELS:
+        snapshot = next(file for file in run.snapshot_files() if int(file.stem) >= steps)
+        shutil.copy(snapshot, PRETRAINED / "snapshots")

@@ -20,7 +20,7 @@ POOL_SIZE = 8
 JOIN_STEPS = 250_000  # A copy of the agent joins the pool this often.
 MATCH_STEPS = 20_000  # A rival is drawn from the pool this often.
 ELO_STEP = 3  # The most that one point can move the rating.
-DUEL_GAP = 0.8  # To a champion, an even rally is worth this against the computer, and 0 in a duel.
+DUEL_GAP = 0.9  # To a champion, an even rally is worth this against the computer, and 0 in a duel.
 
 
 class TwoPlayerGame(Game, Protocol):

@@ -77,8 +77,6 @@ class Settings:
 
     # Returns
     gamma: float = setting(0.99, "what a reward is worth for each step that it is away", 0, 1)
-    patient_after: int = setting(15_000_000, "steps until gamma is raised; 0 is never", before=0)
-    patient_gamma: float = setting(0.998, "what it is raised to", 0, 1)
 
     # RMSProp
     learning_rate: float = setting(1.2e-3, "the size of a weight's usual step", 0, 1)
@@ -94,6 +92,11 @@ class Settings:
     critic: float = setting(4.0, "weight of the value's error; 0 is no critic", 0, 100)
     lam: float = setting(0.87, "1 trusts the rewards that came, 0 the critic", 0, 1)
     clip: float = setting(0.25, "how far a move's chance may shift; 0 is no limit", 0, 100)
+
+    # Patience, late in a run
+    patient_after: int = setting(15_000_000, "steps until it turns patient; 0 is never", before=0)
+    patient_gamma: float = setting(0.9999, "its gamma from then on", 0, 1)
+    smoothing: float = setting(0.003, "from then on, the pull towards equal chances", 0, 1)
 
     # Q-learning
     replay: int = setting(10_000, "steps remembered; 0 is the last batch alone", 0, 1e6)

@@ -119,9 +119,9 @@ def test_actor_critic_climbs_the_clipped_objective(moves, clip, critic):
     [
         (99, "computer", 0.99, 0),
         (99, "itself", 0.99, 0),
-        (100, "computer", 0.998, 0),
-        (100, "itself", 0.998, 0.8),
-        (100, "rival", 0.998, 0.8),
+        (100, "computer", 0.9999, 0),
+        (100, "itself", 0.9999, 0.9),
+        (100, "rival", 0.9999, 0.9),
     ],
 )
 def test_a_patient_agent_looks_further_and_expects_less_of_a_duel(steps, opponent, gamma, gap):
@@ -131,6 +131,21 @@ def test_a_patient_agent_looks_further_and_expects_less_of_a_duel(steps, opponen
     found = actor_critic.advantages(game._replace(opponent=opponent), run.settings, steps)
     assert found == pytest.approx(advantages(game.rewards, outputs[:, -1] - gap, gamma, 0.87))
     assert np.array_equal(game.outputs, outputs)
+
+
+@MOVES
+def test_smoothing_climbs_the_mean_log_chance_of_all_moves(moves):
+    given = {"moves": moves, "critic": 0, "clip": 0, "smoothing": 0.5, "patient_after": STEPS}
+    run, game, outputs, gradient, rng = first_gradient("fast", **given)
+    advantage = normalise(advantages(game.rewards, np.zeros(STEPS + 1), 0.9999, 0.87))
+
+    def objective():
+        logits = outputs()[:, :-1]
+        ratio = chance_of(game.moves, logits) / chance_of(game.moves, game.outputs[:, :-1])
+        each = [chance_of(np.full(STEPS, move), logits) for move in range(len(moves.split()))]
+        return np.mean(ratio * advantage) + 0.5 * np.log(each).mean()
+
+    assert_is_gradient(gradient, objective, run.network.weights, rng)
 
 
 def test_patience_never_lowers_gamma_and_can_be_turned_off():
