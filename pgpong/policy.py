@@ -54,12 +54,6 @@ def d_log_chance(chances: Floats, moves: Indices) -> Floats:
     return d_log_likelihood(chances, one_hot(moves, chances.shape[1]))
 
 
-def d_evenness(logits: Floats) -> Floats:
-    """At the logits, the gradient of the mean log(chance) of all moves. It revives a lost one."""
-    now = chances(logits)
-    return d_log_likelihood(now, np.full_like(now, 1 / now.shape[1]))
-
-
 def logit_swap(opposites: list[int]) -> Floats:
     """The matrix that gives each move the logit of its opposite."""
     if len(opposites) == 2:  # They share one logit, so to exchange them is to change its sign.

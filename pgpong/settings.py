@@ -96,7 +96,6 @@ class Settings:
     # Patience, late in a run
     patient_after: int = setting(15_000_000, "steps until it turns patient; 0 is never", before=0)
     patient_gamma: float = setting(0.9999, "its gamma from then on", 0, 1)
-    smoothing: float = setting(0.003, "from then on, the pull towards equal chances", 0, 1)
 
     # Q-learning
     replay: int = setting(10_000, "steps remembered; 0 is the last batch alone", 0, 1e6)

@@ -17,9 +17,7 @@ from pgpong.settings import Settings
 from pgpong.sparse import Floats, Indices, InputTable
 
 DEFAULTS = Settings()
-USES = (
-    "minibatch", "passes", "critic", "lam", "clip", "patient_after", "patient_gamma", "smoothing",
-)  # fmt: skip
+USES = ("minibatch", "passes", "critic", "lam", "clip", "patient_after", "patient_gamma")
 EXPECT = "Expect it to beat the computer by about 100,000 steps."
 PREFERENCE = "logit"
 SAMPLES = False
@@ -70,8 +68,6 @@ def gradients(run: Run, batch: Batch, rng: np.random.Generator) -> Iterator[Grad
             d_logits = clipped_gradient(
                 outputs[:, :-1], moves[t], old_chance[t], advantage[t], settings.clip
             )
-            if settings.is_patient(run.steps):
-                d_logits += settings.smoothing * policy.d_evenness(outputs[:, :-1])
             d_value = settings.critic * (target[t] - value(outputs))
             yield network.backward(x, activations, np.column_stack([d_logits, d_value]) / len(t))
 

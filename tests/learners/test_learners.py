@@ -133,21 +133,6 @@ def test_a_patient_agent_looks_further_and_expects_less_of_a_duel(steps, opponen
     assert np.array_equal(game.outputs, outputs)
 
 
-@MOVES
-def test_smoothing_climbs_the_mean_log_chance_of_all_moves(moves):
-    given = {"moves": moves, "critic": 0, "clip": 0, "smoothing": 0.5, "patient_after": STEPS}
-    run, game, outputs, gradient, rng = first_gradient("fast", **given)
-    advantage = normalise(advantages(game.rewards, np.zeros(STEPS + 1), 0.9999, 0.87))
-
-    def objective():
-        logits = outputs()[:, :-1]
-        ratio = chance_of(game.moves, logits) / chance_of(game.moves, game.outputs[:, :-1])
-        each = [chance_of(np.full(STEPS, move), logits) for move in range(len(moves.split()))]
-        return np.mean(ratio * advantage) + 0.5 * np.log(each).mean()
-
-    assert_is_gradient(gradient, objective, run.network.weights, rng)
-
-
 def test_patience_never_lowers_gamma_and_can_be_turned_off():
     assert new_run(hidden=1, gamma=1).settings.discount(10**9) == 1
     assert new_run(hidden=1, patient_after=0).settings.discount(10**9) == 0.99
