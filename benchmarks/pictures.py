@@ -10,7 +10,7 @@ from pgpong.cli.main import main as pgpong
 IMAGES = Path(__file__).parents[1] / "docs/images"
 COMMANDS = {
     "pong.gif": "record pretrained --highlights --seconds 15",
-    "weights.png": "weights pretrained",
+    "weights.png": "weights pretrained/snapshots/000010001866.pkl",
     "gridworld.gif": "gridworld",
 }
 

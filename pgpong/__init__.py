@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         weights,
     )  # fmt: skip
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "Agent", "PgpongError", "evaluate", "load", "plot", "report", "show", "sweep", "tournament",
     "train", "versus", "weights",

@@ -109,7 +109,7 @@ def record_highlights(
     def pictures() -> Iterator[Pixels]:
         for rally, shown in clips:
             caption = f"Point {rallies.index(rally) + 1} of {len(rallies)}: "
-            caption += f"a {rally.length / ATARI_RATE:.0f}-second rally"
+            caption += f"a rally of {rally.length / ATARI_RATE:.0f} s"
             for frame, _ in frames:
                 scene.follow(game, match.player)
                 if frame in shown[:: film.stride]:

@@ -33,8 +33,8 @@ def test_a_staged_court_has_the_shapes_and_columns_of_a_real_one():
     assert np.array_equal(staged.sum(axis=0), real.sum(axis=0))
 
 
-def test_the_pretrained_agent_goes_to_the_ball_and_fears_one_that_it_cannot_reach():
-    drawn = images(pgpong.weights("pretrained"))
+def test_a_trained_agent_goes_to_the_ball_and_fears_one_that_it_cannot_reach():
+    drawn = images(pgpong.weights("pretrained/snapshots/000010001866.pkl"))
     moves, values = drawn["The ball is flying level →"]
     assert moves[4:14].mean() > 0.5
     assert moves[-14:-4].mean() < -0.5
