@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from pgpong.atari.two_players import TwoPlayerPong
@@ -65,7 +65,8 @@ class Tournament:
     def labels(self) -> list[str]:
         """Short names: where the players are ages of one run, their steps."""
         agents = [player for player in self.players if isinstance(player, Agent)]
-        is_one_run = len({agent.settings for agent in agents}) == 1
+        # The shipped levels are from before that setting, which acts only after their ages.
+        is_one_run = len({replace(agent.settings, patient_after=0) for agent in agents}) == 1
         if is_one_run and len({agent.steps for agent in agents}) == len(self.players):
             return [f"{agent.steps:,} steps" for agent in agents]
         return self.names

@@ -121,6 +121,7 @@ def test_each_shipped_level_has_a_name_of_its_own_that_opens_it():
     levels = tournament.entrants("pretrained")
     assert levels[-1].name == "pretrained"
     assert pgpong.load(levels[0].name).steps == levels[0].steps
+    assert pgpong.tournament(levels[0], levels[-1], points=2, workers=0).labels[0] == "30,292 steps"
 
 
 def test_an_endless_rally_is_cut_short_and_said_to_be(monkeypatch):
